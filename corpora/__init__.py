@@ -1,0 +1,1 @@
+"""Bundled word lists and background photos, installed as the package `lipisynth_corpora`."""

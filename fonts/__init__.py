@@ -1,0 +1,1 @@
+"""Bundled fonts, installed as the package `lipisynth_fonts`."""

@@ -1,0 +1,1 @@
+"""Bundled files, downloads, and the cache keyed by content."""

@@ -1,0 +1,1 @@
+"""The commands: they parse flags, call the public Python API and print."""

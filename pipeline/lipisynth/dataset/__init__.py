@@ -1,0 +1,1 @@
+"""The format on disk: schemas, shards, the manifest, reading and verifying."""

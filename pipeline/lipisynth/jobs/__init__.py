@@ -1,0 +1,1 @@
+"""Recipes, and the jobs that join the parts below into datasets."""

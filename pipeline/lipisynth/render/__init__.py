@@ -1,0 +1,1 @@
+"""From a label to a picture of it."""

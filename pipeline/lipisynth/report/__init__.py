@@ -1,0 +1,1 @@
+"""Things to look at: contact sheets and the HTML report."""

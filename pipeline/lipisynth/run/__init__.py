@@ -1,0 +1,1 @@
+"""Plans, the shard loop and Ray. Nothing here knows of images or audio."""

@@ -1,0 +1,1 @@
+"""From a label to a waveform and its spectrogram."""

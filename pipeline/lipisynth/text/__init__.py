@@ -1,0 +1,1 @@
+"""Languages, labels, word lists and sampling."""

@@ -6,14 +6,28 @@ import os
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import platformdirs
 
 
 def cache_folder() -> Path:
-    """`$LIPISYNTH_CACHE`, or the user's cache folder."""
-    return Path(os.environ.get("LIPISYNTH_CACHE") or platformdirs.user_cache_dir("lipisynth"))
+    """`$LIPISYNTH_CACHE`, or the user's cache folder, or a temporary one if the home is read-only."""
+    if chosen := os.environ.get("LIPISYNTH_CACHE"):
+        return Path(chosen)
+    usual = Path(platformdirs.user_cache_dir("lipisynth"))
+    nearest = next(folder for folder in (usual, *usual.parents) if os.access(folder, os.F_OK))
+    return usual if os.access(nearest, os.W_OK) else _temporary_cache()
+
+
+@cache
+def _temporary_cache() -> Path:
+    folder = Path(tempfile.gettempdir(), f"lipisynth-cache-{os.getuid()}")
+    with suppress(FileExistsError):
+        folder.mkdir(mode=0o700)
+    # Anyone could have made a folder of that name, and filled it.
+    return folder if folder.lstat().st_uid == os.getuid() else Path(tempfile.mkdtemp(prefix="lipisynth-"))
 
 
 def fingerprint(value: object) -> str:
@@ -21,20 +35,24 @@ def fingerprint(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
+def write_durably(path: Path, data: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """Whoever reads `path` sees all of `data` or no change, even after a power cut."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
         draft = Path(scratch, "draft")
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+        write_durably(draft, data)
         draft.replace(path)
 
 
 def cached(kind: str, key: object, make: Callable[[], bytes]) -> bytes:
-    """What `make` returned for this key before, or returns now. A cache that cannot be written is no error."""
+    """What `make` returned for this key before, or returns now. An unwritable cache is no error."""
     path = cache_folder() / kind / fingerprint(key)
     with suppress(OSError):
         return path.read_bytes()

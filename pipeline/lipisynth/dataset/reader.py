@@ -1,24 +1,31 @@
 """Reading a finished dataset."""
 
-import os
+import json
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lipisynth.dataset.manifest import Manifest
+from lipisynth.dataset.manifest import CLAIM, FORMAT_VERSION, MANIFEST, Manifest, Receipt
+from lipisynth.dataset.schemas import SPLITS
+from lipisynth.dataset.store import Location as Location
+from lipisynth.dataset.store import Store, StoreError, store_at
 from lipisynth.errors import InputError
 
-Location = str | os.PathLike[str]  # a folder, or an object-store prefix such as s3://bucket/name
+REPAIR = "The command that made the dataset repairs it: run that again."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Dataset:
-    location: str
+    store: Store
     manifest: Manifest
+
+    @property
+    def location(self) -> str:
+        return self.store.location
 
     @property
     def splits(self) -> dict[str, int]:
@@ -31,13 +38,30 @@ class Dataset:
     def __len__(self) -> int:
         return sum(self.splits.values())
 
+    def __repr__(self) -> str:
+        return f"<Dataset of {self.manifest.kind} in {self.location}: {self.splits}>"
+
+    @contextmanager
+    def parquet(self, shard: Receipt) -> Iterator[pq.ParquetFile]:
+        """One of `manifest.shards`, to read its row groups in any order. Damage raises InputError."""
+        try:
+            with self.store.open(shard.file) as source:
+                if source.size() != shard.size:
+                    raise OSError(f"it has {source.size():,} bytes, not {shard.size:,}")
+                yield pq.ParquetFile(source, page_checksum_verification=True)
+        except (OSError, pa.ArrowException, UnicodeDecodeError) as error:
+            reason = "it is missing" if isinstance(error, FileNotFoundError) else str(error).strip(".\n")
+            raise InputError(f"cannot read {shard.file} in {self.location}: {reason}. {REPAIR}") from None
+
     def tables(self, split: str | None = None, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
         """The rows in order, one row group at a time."""
+        if split is not None and split not in (*SPLITS, *self.splits):
+            raise InputError(f"{self.location} has no split {split!r}, only {', '.join(self.splits)}")
         for shard in self.manifest.shards:
             if split in (None, shard.split):
-                with pq.ParquetFile(Path(self.location, shard.file)) as file:
+                with self.parquet(shard) as file:
                     for group in range(file.num_row_groups):
-                        yield file.read_row_group(group, columns)
+                        yield file.read_row_group(group, columns, use_threads=False)
 
     def rows(
         self, split: str | None = None, columns: Sequence[str] | None = None
@@ -48,11 +72,51 @@ class Dataset:
 
 def is_dataset(location: Location) -> bool:
     """Whether one of our runs, finished or not, has claimed this place."""
-    return Path(location, "manifest.json").exists()
+    store = store_at(location)
+    with input_errors():
+        return store.read(CLAIM) is not None or _format_version(store.read(MANIFEST)) is not None
 
 
 def open_dataset(location: Location) -> Dataset:
     """Raises InputError unless a finished dataset lies there."""
+    store = store_at(location)
+    with input_errors():
+        data = store.read(MANIFEST)
+    if manifest := parse_manifest(data, store.location):
+        return Dataset(store, manifest)
     if not is_dataset(location):
-        raise InputError(f"{location} is not a finished dataset: it has no manifest.json")
-    return Dataset(str(location), Manifest.model_validate_json(Path(location, "manifest.json").read_bytes()))
+        raise InputError(f"{location} is not a lipisynth dataset: name the folder that holds its {MANIFEST}")
+    if data is None:
+        raise InputError(
+            f"{location} is not finished: it has no {MANIFEST} yet. Wait for its run, "
+            "or resume that with the same command."
+        )
+    raise InputError(f"the {MANIFEST} of {location} is damaged. {REPAIR}")
+
+
+def parse_manifest(data: bytes | None, location: str) -> Manifest | None:
+    """None unless this is a whole manifest of ours."""
+    with suppress(ValueError):
+        manifest = Manifest.model_validate_json(data or b"")
+        if manifest.format_version == FORMAT_VERSION:
+            return manifest
+    if (found := _format_version(data)) not in (None, FORMAT_VERSION):
+        raise InputError(f"{location} is in format {found}, and we read {FORMAT_VERSION}: upgrade lipisynth")
+    return None
+
+
+@contextmanager
+def input_errors() -> Iterator[None]:
+    """Before any work, a place that cannot be used is bad input."""
+    try:
+        yield
+    except StoreError as error:
+        raise InputError(str(error)) from None
+
+
+def _format_version(data: bytes | None) -> object:
+    """None for the manifests of other tools."""
+    with suppress(ValueError, TypeError, KeyError):
+        fields = json.loads(data or b"")
+        return fields["format_version"] if "lipisynth" in fields["libraries"] else None
+    return None

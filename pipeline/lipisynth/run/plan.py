@@ -1,16 +1,17 @@
 """What a run will make, settled before any work, and the job that makes it."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib.metadata import version
 from typing import Any, Protocol
 
 import pyarrow as pa
 
 from lipisynth.assets.cache import fingerprint
 from lipisynth.assets.files import Asset
-from lipisynth.dataset.manifest import Kind
+from lipisynth.dataset.manifest import Claim, Kind, library_versions
+from lipisynth.dataset.shards import shard_file
 from lipisynth.skips import Skips
 
 
@@ -22,6 +23,10 @@ class Shard:
     number: int
     start: int
     stop: int
+
+    @property
+    def samples(self) -> int:
+        return self.stop - self.start
 
 
 @dataclass(frozen=True)
@@ -39,11 +44,25 @@ class Plan:
 
     @cached_property
     def libraries(self) -> dict[str, str]:
-        return {name: version(name) for name in sorted({"lipisynth", "pyarrow", *self.packages})}
+        return library_versions(self.packages)
 
     @cached_property
     def hash(self) -> str:
         return fingerprint([self.kind, self.settings, self.assets, self.libraries, self.shard_size])
+
+    @property
+    def claim(self) -> Claim:
+        return Claim(
+            kind=self.kind,
+            plan=self.hash,
+            settings=json.loads(json.dumps(self.settings | {"shard_size": self.shard_size})),
+            assets=self.assets,
+            libraries=self.libraries,
+            sizes=self.sizes,
+        )
+
+    def file(self, shard: Shard) -> str:
+        return shard_file(self.hash, shard.split, shard.number)
 
     def shards(self) -> Iterator[Shard]:
         for split, size in self.sizes.items():

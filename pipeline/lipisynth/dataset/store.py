@@ -1,0 +1,205 @@
+"""Where a dataset lies: a folder or an object-store prefix. A file appears there whole or not at all."""
+
+import os
+import time
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import pyarrow as pa
+import pyarrow.fs as pafs
+
+from lipisynth.assets.cache import write_durably
+from lipisynth.errors import InputError
+
+Location = str | os.PathLike[str]  # a folder, or an object-store prefix such as s3://bucket/name
+Seconds = float
+T = TypeVar("T")
+
+BOOKS = ".lipisynth"  # a run's bookkeeping; hidden, so that other tools pass it by
+DRAFTS, RECEIPTS = f"{BOOKS}/drafts", f"{BOOKS}/receipts"
+
+
+class StoreError(OSError):
+    """The message says what could not be done, where, and why."""
+
+
+@dataclass(frozen=True)
+class Store:
+    """Any of pyarrow's file systems whose files appear only when closed, as in object stores."""
+
+    location: str  # as the user gave it
+    files: pafs.FileSystem
+    root: str
+    patience: Seconds = 0  # how long a failing request is tried again
+
+    def path(self, name: str) -> str:
+        return f"{self.root}/{name}" if name else self.root
+
+    def is_file(self) -> bool:
+        return self.attempt("read", "", lambda: self.files.get_file_info(self.root).is_file)
+
+    def open(self, name: str) -> pa.NativeFile:
+        return self.files.open_input_file(self.path(name))
+
+    def read(self, name: str) -> bytes | None:
+        """None if there is no such file."""
+
+        def contents() -> bytes | None:
+            with suppress(FileNotFoundError, NotADirectoryError), self.open(name) as file:
+                return file.read()
+            return None
+
+        return self.attempt("read", name, contents)
+
+    def sizes(self, folder: str = "") -> dict[str, int | None]:
+        """What lies directly in a folder, named from the root. Folders have no size."""
+        selector = pafs.FileSelector(self.path(folder), allow_not_found=True)
+        entries = self.attempt("list", folder, lambda: self.files.get_file_info(selector))
+        return {f"{folder}/{entry.base_name}".lstrip("/"): entry.size for entry in entries}
+
+    def write(self, name: str, data: bytes) -> None:
+        self.attempt("write", name, lambda: self._write(name, data))
+
+    def create(self, name: str, data: bytes) -> None:
+        """Write a file unless it exists. Of several who try at once, one wins: read it to see who."""
+        self.attempt("write", name, lambda: self._create(name, data))
+
+    def delete(self, name: str) -> None:
+        def delete() -> None:
+            with suppress(FileNotFoundError):
+                self.files.delete_file(self.path(name))
+
+        self.attempt("delete", name, delete)
+
+    def prune(self) -> None:
+        """Remove our folders if they are empty. Object stores have none."""
+
+    def attempt(self, verb: str, name: str, action: Callable[[], T]) -> T:
+        deadline, pause = time.monotonic() + self.patience, 0.5
+        while True:
+            try:
+                return action()
+            except OSError as error:
+                if time.monotonic() + pause > deadline:
+                    reason = os.strerror(error.errno) if error.errno else str(error)
+                    place = f"{self.location.rstrip('/')}/{name}" if name else self.location
+                    raise StoreError(f"cannot {verb} {place}: {reason}") from error
+            time.sleep(pause)
+            pause = min(2 * pause, 15)
+
+    def _write(self, name: str, data: bytes) -> None:
+        with self.files.open_output_stream(self.path(name), compression=None) as file:
+            file.write(data)
+
+    def _create(self, name: str, data: bytes) -> None:
+        if self.read(name) is None:  # the best that can be done without a conditional put
+            self._write(name, data)
+
+
+@dataclass(frozen=True)
+class Folder(Store):
+    """Files are drafted aside, flushed to the disk, and renamed."""
+
+    def prune(self) -> None:
+        for name in (DRAFTS, RECEIPTS, BOOKS, "data"):
+            with suppress(OSError):
+                Path(self.path(name)).rmdir()
+
+    def _write(self, name: str, data: bytes) -> None:
+        self._place(name, data, os.replace)
+
+    def _create(self, name: str, data: bytes) -> None:
+        with suppress(FileExistsError):
+            self._place(name, data, _link)
+
+    def _place(self, name: str, data: bytes, move: Callable[[Path, Path], None]) -> None:
+        target, draft = Path(self.path(name)), Path(self.path(DRAFTS), uuid.uuid4().hex)
+        for folder in (draft.parent, target.parent):
+            folder.mkdir(parents=True, exist_ok=True)
+        try:
+            write_durably(draft, data)
+            while not _moved(draft, target, move):  # a twin run that finished has swept up the draft
+                write_durably(draft, data)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@dataclass(frozen=True)
+class Bucket(Store):
+    endpoint: str | None = None
+
+    def _create(self, name: str, data: bytes) -> None:
+        try:
+            import boto3  # for the conditional put, which pyarrow lacks
+            from botocore.config import Config
+            from botocore.exceptions import BotoCoreError, ClientError
+        except ImportError:
+            raise InputError("writing to s3:// needs boto3: install lipisynth's `s3` extra") from None
+        config = Config(
+            ignore_configured_endpoint_urls=True,  # pyarrow would not follow them
+            request_checksum_calculation="when_required",  # which not every S3-compatible server takes
+            retries={"mode": "standard"},
+        )
+        bucket, key = self.path(name).split("/", 1)
+        try:
+            client = boto3.Session().client(
+                "s3", self.files.region or None, endpoint_url=self.endpoint, config=config
+            )
+            client.put_object(Bucket=bucket, Key=key, Body=data, IfNoneMatch="*")
+        except (BotoCoreError, ClientError) as error:
+            if self.read(name) is None:
+                raise OSError(str(error)) from error
+
+
+def store_at(location: Location) -> Store:
+    name = os.fspath(location)
+    scheme, separator, rest = name.partition("://")
+    if not separator:
+        return Folder(name, pafs.LocalFileSystem(), str(Path(name).expanduser().resolve()))
+    try:
+        if scheme.lower() == "s3":
+            return _bucket(name, rest.strip("/"))
+        files, root = pafs.FileSystem.from_uri(name)
+    except (OSError, pa.ArrowException) as error:
+        raise InputError(f"cannot use {name}: {error}") from None
+    return (Folder if isinstance(files, pafs.LocalFileSystem) else Store)(name, files, root.rstrip("/"))
+
+
+def _bucket(location: str, root: str) -> Bucket:
+    if not root or "?" in root:
+        raise InputError(
+            f"cannot use {location}: write s3://bucket/prefix, and set AWS_ENDPOINT_URL if need be"
+        )
+    endpoint = os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL") or None
+    if endpoint:
+        region = os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION") or "us-east-1"
+    else:
+        region = pafs.resolve_s3_region(root.partition("/")[0])
+    files = pafs.S3FileSystem(
+        endpoint_override=endpoint, region=region, allow_delayed_open=True, request_timeout=60
+    )
+    return Bucket(location, files, root, endpoint=endpoint)
+
+
+def _moved(draft: Path, target: Path, move: Callable[[Path, Path], None]) -> bool:
+    try:
+        move(draft, target)
+    except FileNotFoundError:
+        if draft.exists():
+            raise
+        return False
+    return True
+
+
+def _link(draft: Path, target: Path) -> None:
+    try:
+        os.link(draft, target)
+    except (FileExistsError, FileNotFoundError):
+        raise
+    except OSError:  # exFAT and many network mounts have no hard links
+        with target.open("xb") as file:
+            file.write(draft.read_bytes())

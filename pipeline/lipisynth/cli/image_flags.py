@@ -1,0 +1,49 @@
+"""The flags that describe images, shared by `generate-indic-synth`, `preview` and `fonts`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lipisynth.errors import InputError
+
+Lang = Annotated[
+    str | None,
+    typer.Option(
+        metavar="CODE",
+        help="hi, bn, gu, ta, te, ml or en, or its name. Any other, given --corpus and --fonts.",
+    ),
+]
+Corpus = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="Your own words or lines: text, CSV, TSV, JSON Lines, Parquet; - for stdin."
+    ),
+]
+Mix = Annotated[
+    bool | None,
+    typer.Option(
+        "--mix/--no-mix",
+        help="Add made-up words, numbers, punctuation and letter case. On for the bundled corpus, off for yours.",
+    ),
+]
+Fonts = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="DIR|FILE", help="Your own fonts, or `system` or `bundled`. May be repeated."),
+]
+Backgrounds = Annotated[Path | None, typer.Option(metavar="DIR", help="Your own background photos.")]
+Height = Annotated[int | None, typer.Option(metavar="PIXELS", help="From 16 to 256. Width follows the word.")]
+Preset = Annotated[
+    str | None, typer.Option(metavar="NAME", help="scene (the default), document, clean or hard.")
+]
+Png = Annotated[Path, typer.Option("--out", metavar="FILE", help="The PNG to write.")]
+
+
+def save_png(path: Path, png: bytes) -> None:
+    if path.suffix.lower() != ".png":
+        raise InputError(f"--out must name a .png file, not {path}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(png)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}; choose another --out") from None

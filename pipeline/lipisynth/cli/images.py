@@ -1,0 +1,93 @@
+"""`generate-indic-synth`"""
+
+from typing import Annotated
+
+import typer
+
+from lipisynth.cli import app as shared
+from lipisynth.cli import image_flags as flags
+
+app = shared.new_app()
+
+EXAMPLES = """\b
+Examples:
+  generate-indic-synth --lang hi --count 100000 --out hindi
+  generate-indic-synth --lang tamil --corpus words.csv --fonts my-fonts --fonts bundled --out tamil
+  generate-indic-synth --lang bn --print-recipe > bangla.toml
+  generate-indic-synth --recipe bangla.toml --out s3://bucket/bangla --address auto
+"""
+
+
+@app.command(no_args_is_help=True, epilog=EXAMPLES)
+def command(
+    lang: flags.Lang = None,
+    count: Annotated[
+        int | None, typer.Option(metavar="N", help="Images in all. Raise it to extend a dataset.")
+    ] = None,
+    out: shared.Out = None,
+    corpus: flags.Corpus = None,
+    column: shared.Column = None,
+    encoding: shared.Encoding = None,
+    mix: flags.Mix = None,
+    fonts: flags.Fonts = None,
+    test_fonts: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FAMILY", help="Keep a family for the test split. May be repeated."),
+    ] = None,
+    backgrounds: flags.Backgrounds = None,
+    preset: flags.Preset = None,
+    height: flags.Height = None,
+    mask: Annotated[bool | None, typer.Option(help="Store a mask of each word's ink.")] = None,
+    boxes: Annotated[bool | None, typer.Option(help="Store the box of each cluster.")] = None,
+    splits: Annotated[
+        str | None, typer.Option(metavar="A,B,C", help="Shares of train, validation and test.")
+    ] = None,
+    seed: shared.Seed = None,
+    recipe: shared.RecipeFile = None,
+    print_recipe: shared.PrintRecipe = False,
+    workers: shared.Workers = None,
+    address: shared.Address = None,
+    overwrite: shared.Overwrite = False,
+    quiet: shared.Quiet = False,
+) -> None:
+    """Render labelled word images for training scene text recognisers.
+
+    The same command again resumes an interrupted run. --print-recipe shows every default.
+    """
+    from lipisynth import ImageRecipe, generate_images
+    from lipisynth.cli.progress import progress
+    from lipisynth.cli.summary import summary
+
+    with shared.exit_statuses():
+        loaded = ImageRecipe.load(
+            recipe,
+            lang=lang,
+            count=count,
+            corpus=corpus,
+            column=column,
+            encoding=encoding,
+            mix=mix,
+            fonts=fonts or None,
+            test_fonts=test_fonts or None,
+            backgrounds=backgrounds,
+            preset=preset,
+            height=height,
+            mask=mask,
+            boxes=boxes,
+            splits=splits,
+            seed=seed,
+        )
+        if print_recipe:
+            print(loaded.toml(), end="")
+            return
+        with progress("images", quiet) as shown:
+            dataset = generate_images(
+                loaded,
+                out=shared.required(out),
+                workers=workers,
+                address=address,
+                overwrite=overwrite,
+                progress=shown,
+            )
+        if not quiet:
+            shared.say(summary(dataset))

@@ -1,0 +1,54 @@
+"""`lipisynth preview`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lipisynth.cli import app as shared
+from lipisynth.cli import image_flags as flags
+
+
+def command(
+    lang: flags.Lang = None,
+    recipe: shared.RecipeFile = None,
+    out: flags.Png = Path("preview.png"),
+    samples: Annotated[
+        int | None, typer.Option("--samples", "--count", metavar="N", help="Images to draw.")
+    ] = None,
+    corpus: flags.Corpus = None,
+    column: shared.Column = None,
+    encoding: shared.Encoding = None,
+    mix: flags.Mix = None,
+    fonts: flags.Fonts = None,
+    backgrounds: flags.Backgrounds = None,
+    preset: flags.Preset = None,
+    height: flags.Height = None,
+    seed: shared.Seed = None,
+) -> None:
+    """Draw a recipe's first images with their labels.
+
+    \b
+    Examples:
+      lipisynth preview --lang te --preset hard
+      lipisynth preview --recipe bangla.toml --out bangla.png
+    """
+    from lipisynth import preview_images
+
+    with shared.exit_statuses():
+        png = preview_images(
+            recipe,
+            samples=samples,
+            lang=lang,
+            corpus=corpus,
+            column=column,
+            encoding=encoding,
+            mix=mix,
+            fonts=fonts or None,
+            backgrounds=backgrounds,
+            preset=preset,
+            height=height,
+            seed=seed,
+        )
+        flags.save_png(out, png)
+    shared.say(f"Wrote {out}")

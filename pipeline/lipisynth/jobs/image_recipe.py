@@ -1,0 +1,64 @@
+"""Everything that decides what an image dataset holds."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from lipisynth.jobs.recipes import Recipe, overlay
+from lipisynth.render.effects import PRESETS, Effects, Preset
+from lipisynth.text.languages import language_code
+from lipisynth.text.sampling import TextMix
+
+
+def _three_shares(value: Any) -> Any:
+    try:
+        shares = [float(share) for share in (value.split(",") if isinstance(value, str) else value)]
+    except (TypeError, ValueError):
+        shares = []
+    if len(shares) != 3 or min(shares) < 0 or not sum(shares):
+        raise ValueError(f"give three shares for train, validation and test, such as 98,1,1, not {value!r}")
+    return shares
+
+
+def _one_or_more(value: Any) -> Any:
+    return [value] if isinstance(value, str | Path) else value
+
+
+class ImageRecipe(Recipe):
+    PATHS = ("corpus", "fonts", "backgrounds")
+
+    lang: Annotated[str, AfterValidator(language_code)]
+    count: Annotated[int, Field(ge=1, le=10**11)] = 10_000
+    height: Annotated[int, Field(ge=16, le=256)] = 48
+    splits: Annotated[tuple[float, float, float], BeforeValidator(_three_shares)] = (98, 1, 1)
+    seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
+    shard_size: Annotated[int, Field(ge=1, le=100_000)] = 10_000
+
+    corpus: Path | None = None
+    column: str | None = None
+    encoding: str | None = None
+    mix: bool | None = None  # whether `text` applies; by default to the bundled corpus only
+    fonts: Annotated[tuple[Path, ...], BeforeValidator(_one_or_more)] = ()
+    test_fonts: Annotated[tuple[str, ...], BeforeValidator(_one_or_more)] = ()
+    backgrounds: Path | None = None
+
+    mask: bool = False
+    boxes: bool = False
+    preset: Preset = "scene"
+    text: TextMix = TextMix()
+    effects: Effects = Effects()
+
+    @property
+    def text_mix(self) -> TextMix | None:
+        """A user's corpus is left as it is, unless they ask by `mix` or by a `[text]` table of their own."""
+        wanted = self.corpus is None or self.text != TextMix() if self.mix is None else self.mix
+        return self.text if wanted else None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _start_from_preset(cls, values: Any) -> Any:
+        preset, effects = values.get("preset"), values.get("effects", {})
+        if isinstance(preset, str) and preset in PRESETS and isinstance(effects, dict):
+            return values | {"effects": overlay(PRESETS[preset], effects)}
+        return values

@@ -1,0 +1,27 @@
+"""`preview_images`, the Python side of `lipisynth preview`."""
+
+from typing import Unpack
+
+from lipisynth.errors import InputError
+from lipisynth.jobs.image_job import PREVIEWED, plan_images
+from lipisynth.jobs.image_recipe import ImageRecipe
+from lipisynth.jobs.image_samples import Studio
+from lipisynth.jobs.images import File, ImageSettings
+
+MOST_PREVIEWED = 1000
+
+
+def preview_images(
+    recipe: ImageRecipe | File | None = None,
+    /,
+    *,
+    samples: int | None = None,
+    **settings: Unpack[ImageSettings],
+) -> bytes:
+    """A PNG of the very images with which this recipe's dataset begins, each over its label."""
+    samples = PREVIEWED if samples is None else samples
+    if not 1 <= samples <= MOST_PREVIEWED:
+        raise InputError(f"--samples must be from 1 to {MOST_PREVIEWED:,}, not {samples}")
+    job = plan_images(ImageRecipe.load(recipe, **settings))
+    rows, _ = Studio(job.recipe, job.materials).table(next(iter(job.plan.sizes)), range(samples))
+    return job.preview(rows, samples)

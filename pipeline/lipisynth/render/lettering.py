@@ -1,0 +1,155 @@
+"""The sign painter's choices: weight, width, slant and spacing. The result is the word, flat."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from random import Random
+from typing import Annotated
+
+import numpy as np
+import uharfbuzz as hb
+
+from lipisynth.render.effect import Effect, Probability, Range, mild, within
+from lipisynth.render.raster import Mask, rasterise
+from lipisynth.render.shaping import Glyph, Typeface, Variations
+from lipisynth.settings import Settings
+from lipisynth.text.scripts import CLUSTER, HEADLINE_SCRIPTS, script_of
+
+SHORTEST_LINE = 0.5  # ems: a lone dash is not blown up to fill the picture
+WIDEST_LINE = 8000  # pixels, well inside what OpenCV can warp
+
+
+class Weight(Effect):
+    """The weight axis of a variable font. Otherwise it is 400, never the font's own default."""
+
+    p: Probability = 0.85
+    axis: Annotated[Range, within(1, 1000)] = (350, 850)
+
+
+class Embolden(Effect):
+    p: Probability = 0.35
+    ems: Annotated[Range, within(0, 0.05)] = (0.004, 0.022)
+
+
+class Width(Effect):
+    """The width axis where the font has one, and a plain stretch where it has none."""
+
+    p: Probability = 0.7
+    factor: Annotated[Range, within(0.4, 2.5)] = (0.7, 1.35)
+
+
+class Slant(Effect):
+    """The slant axis where the font has one and it reaches, and otherwise a shear."""
+
+    p: Probability = 0.12
+    degrees: Annotated[Range, within(-30, 30)] = (-4, 18)
+
+
+class Spacing(Effect):
+    """Room between clusters. Letters that hang from one headline are never parted."""
+
+    p: Probability = 0.35
+    ems: Annotated[Range, within(-0.05, 1)] = (-0.02, 0.35)
+
+
+class LetteringEffects(Settings):
+    weight: Weight = Weight()
+    embolden: Embolden = Embolden()
+    width: Width = Width()
+    slant: Slant = Slant()
+    spacing: Spacing = Spacing()
+
+
+@dataclass(frozen=True, slots=True)
+class Lettering:
+    label: str
+    font: hb.Font
+    glyphs: list[Glyph]
+    scale: float
+    stretch: float
+    shear: float
+    ink: Mask
+    left: int
+    top: int
+
+    @property
+    def em(self) -> float:
+        return self.scale * self.font.scale[0]
+
+    @property
+    def line(self) -> float:
+        """The height that margins and bends are measured by."""
+        return max(self.ink.shape[0], SHORTEST_LINE * self.em)
+
+    def clusters(self) -> list[tuple[str, Mask]]:
+        """Each visible cluster's text, and its share of `ink`."""
+        starts = _cluster_starts(self.label, self.glyphs)
+        found = []
+        for start, end in zip(starts, [*starts[1:], len(self.label)], strict=True):
+            glyphs = [glyph for glyph in self.glyphs if start <= glyph.cluster < end]
+            ink, left, top = rasterise(self.font, glyphs, self.scale, self.stretch, self.shear)
+            if ink.any():
+                share = np.zeros_like(self.ink)
+                share[top - self.top :, left - self.left :][: ink.shape[0], : ink.shape[1]] = ink
+                found.append((self.label[start:end], share))
+        return found
+
+
+def letter(
+    label: str, typeface: Typeface, size: float, effects: LetteringEffects, rng: Random
+) -> Lettering | None:
+    """The label about `size` pixels high, or None if this font cannot write it."""
+    weight = rng.uniform(*effects.weight.axis) if effects.weight.happens(rng) else 400
+    stretch = rng.uniform(*effects.width.factor) if effects.width.happens(rng) else 1
+    slant = rng.uniform(*effects.slant.degrees) if effects.slant.happens(rng) else 0
+    variations: Variations = ()
+    if typeface.axes:
+        variations, stretch, slant = _use_axes(typeface.axes, weight, stretch, slant)
+    glyphs = typeface.write(label, variations)
+    if not glyphs:
+        return None
+
+    font, units = typeface.instance(variations), typeface.outlines.upem
+    bold = rng.uniform(*effects.embolden.ems) if effects.embolden.happens(rng) else 0
+    if effects.spacing.happens(rng):
+        glyphs = _spaced(label, glyphs, round(mild(effects.spacing.ems, rng) * units))
+    low, high = typeface.reach(glyphs)
+    scale = min(
+        size / max(high - low, SHORTEST_LINE * units), WIDEST_LINE / stretch / (abs(glyphs[-1].x) + units)
+    )
+    shear = slant * 0.018  # the tangent, near enough
+    if bold:
+        font = hb.Font(font)
+        font.synthetic_bold = (bold, bold / 2, True)
+    return Lettering(
+        label, font, glyphs, scale, stretch, shear, *rasterise(font, glyphs, scale, stretch, shear)
+    )
+
+
+def _use_axes(
+    axes: dict[str, Range], weight: float, stretch: float, slant: float
+) -> tuple[Variations, float, float]:
+    """Axis values, in a few steps so that instances are reused, and the stretch and slant still to do."""
+    wanted = {"wght": round(weight, -2), "wdth": round(stretch * 4) * 25, "slnt": -10 if slant > 8 else 0}
+    values = {
+        tag: min(max(value, axes[tag][0]), axes[tag][1]) for tag, value in wanted.items() if tag in axes
+    }
+    width = values.get("wdth", 100)
+    if not 50 <= width <= 200:  # an old font whose axis is no percentage
+        del values["wdth"]
+        width = 100
+    return tuple(values.items()), stretch * 100 / width, slant + values.get("slnt", 0)
+
+
+def _cluster_starts(label: str, glyphs: list[Glyph]) -> list[int]:
+    """Where both Unicode and this font let a new cluster begin."""
+    shaped = {glyph.cluster for glyph in glyphs}
+    return [match.start() for match in CLUSTER.finditer(label) if match.start() in shaped]
+
+
+def _spaced(label: str, glyphs: list[Glyph], gap: int) -> list[Glyph]:
+    gaps = [
+        at
+        for at in _cluster_starts(label, glyphs)[1:]
+        if not (script_of(label[at]) in HEADLINE_SCRIPTS and label[at - 1] != " ")
+    ]
+    return [Glyph(id, at, x + gap * bisect_right(gaps, at), y) for id, at, x, y in glyphs] if gaps else glyphs

@@ -1,0 +1,128 @@
+"""From a label to positioned glyphs, or to the verdict that this font cannot write it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import uharfbuzz as hb
+
+from lipisynth.assets.files import Asset
+from lipisynth.render.font_files import font_blob
+from lipisynth.text.labels import ZWJ, ZWNJ
+from lipisynth.text.scripts import is_right_to_left, script_of, script_runs
+
+DOTTED_CIRCLE = "◌"  # what HarfBuzz inserts where a sequence is ill-formed
+Variations = tuple[tuple[str, float], ...]
+
+
+class Glyph(NamedTuple):
+    """Placed in font units, y up."""
+
+    id: int
+    cluster: int  # index in the label of the first character that it stands for
+    x: int
+    y: int
+
+
+@dataclass(frozen=True)
+class Face:
+    """One font that has passed the audit. Plain data, which travels to the workers."""
+
+    file: Asset
+    index: int  # within a collection
+    name: str
+    family: str
+    false_groups: tuple[str, ...] = ()  # the `character_group`s for which it draws something else
+
+
+def character_group(character: str) -> str:
+    if character.isdigit():
+        return "digits" if character.isascii() else "native digits"
+    return "lower case" if character.islower() else "capitals" if character.isupper() else "other"
+
+
+def shape(font: hb.Font, label: str, lang: str) -> list[Glyph]:
+    """The whole label at once, each script by its own rules."""
+    glyphs, pen = [], 0
+    for start, end in script_runs(label):
+        buffer = hb.Buffer()
+        buffer.add_str(label, start, end - start)
+        buffer.language = lang  # or HarfBuzz would ask the machine's locale
+        buffer.flags = hb.BufferFlags.REMOVE_DEFAULT_IGNORABLES
+        buffer.guess_segment_properties()
+        hb.shape(font, buffer)
+        for info, position in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
+            x, y, advance, _ = position.position
+            glyphs.append(Glyph(info.codepoint, info.cluster, pen + x, y))
+            pen += advance
+    return glyphs
+
+
+class Typeface:
+    """A face, opened on first use."""
+
+    def __init__(self, face: Face, lang: str) -> None:
+        self.face, self.lang = face, lang
+        self._instances: dict[Variations, hb.Font] = {}
+        self._reaches: dict[int, tuple[int, int]] = {}
+        self._true_characters: set[str] = {" ", ZWJ, ZWNJ}
+
+    @cached_property
+    def outlines(self) -> hb.Face:
+        return hb.Face(font_blob(self.face.file), self.face.index)
+
+    @cached_property
+    def axes(self) -> dict[str, tuple[float, float]]:
+        return {axis.tag: (axis.min_value, axis.max_value) for axis in self.outlines.axis_infos}
+
+    @cached_property
+    def _dotted_circle(self) -> int:
+        return self.instance().get_nominal_glyph(ord(DOTTED_CIRCLE)) or 0
+
+    def instance(self, variations: Variations = ()) -> hb.Font:
+        if variations not in self._instances:
+            self._instances[variations] = hb.Font(self.outlines)
+            self._instances[variations].set_variations(dict(variations))
+        return self._instances[variations]
+
+    def write(self, label: str, variations: Variations = ()) -> list[Glyph] | None:
+        """The glyphs, or None unless they show exactly this label."""
+        if not (self._true_characters.issuperset(label) or all(map(self._draws, label))):
+            return None
+        font = self.instance(variations)
+        glyphs = shape(font, label, self.lang)
+        ids = [glyph.id for glyph in glyphs]
+        if 0 in ids or (self._dotted_circle in ids and DOTTED_CIRCLE not in label):
+            return None
+        if ZWJ in label or ZWNJ in label:
+            # A joiner that this font does not show would give one picture two labels.
+            plainer = (label[:at] + label[at + 1 :] for at, c in enumerate(label) if c in (ZWJ, ZWNJ))
+            if any(ids == [glyph.id for glyph in shape(font, text, self.lang)] for text in plainer):
+                return None
+        return glyphs
+
+    def reach(self, glyphs: list[Glyph]) -> tuple[int, int]:
+        """About how low and how high the ink goes."""
+        low, high = [], []
+        for glyph, _, _, y in glyphs:
+            if glyph not in self._reaches:
+                extents = self.instance().get_glyph_extents(glyph) or hb.GlyphExtents(0, 0, 0, 0)
+                self._reaches[glyph] = extents.y_bearing + extents.height, extents.y_bearing
+            bottom, top = self._reaches[glyph]
+            low.append(y + bottom)
+            high.append(y + top)
+        return min(low), max(high)
+
+    def _draws(self, character: str) -> bool:
+        if character in self._true_characters:
+            return True
+        script = script_of(character)
+        if character_group(character) in self.face.false_groups or (script and is_right_to_left(script)):
+            return False
+        # With no glyph of its own a character may yet be composed of others: shaping will tell.
+        if glyph := self.instance().get_nominal_glyph(ord(character)):
+            extents = self.instance().get_glyph_extents(glyph)
+            if not extents or not extents.width:
+                return False
+        self._true_characters.add(character)
+        return True

@@ -1,0 +1,24 @@
+"""The painted sign on its way to the camera, and the kind of effect that acts on it."""
+
+from dataclasses import dataclass
+from random import Random
+
+from lipisynth.render.effect import Effect
+from lipisynth.render.fills import Palette
+from lipisynth.render.raster import Mask, Pixels
+
+
+@dataclass(frozen=True, slots=True)
+class Shot:
+    mask: Mask
+    board: Pixels
+    palette: Palette
+    em: float  # pixels
+    detail: float  # pixels: about the smallest feature that tells one letter from another
+
+
+class Finish(Effect):
+    """A field of this type in `Effects` is applied in its turn."""
+
+    def apply(self, pixels: Pixels, shot: Shot, rng: Random) -> Pixels:
+        raise NotImplementedError

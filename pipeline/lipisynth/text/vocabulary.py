@@ -1,0 +1,67 @@
+"""The words of one split, and the order in which they are used."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import accumulate
+from random import Random
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lipisynth.text.splits import Shares, split_of
+
+# Draws by rank are spread as rank ** -(1 - 1 / ZIPF_POWER): flatter than running text, in which
+# a hundred words would take half the pictures.
+ZIPF_POWER = 4
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    words: Sequence[str]
+    frequencies: Sequence[float] | None = None
+    ranked: int = 0  # how many of the leading words are in order of frequency
+
+    def word(self, number: int, seed: int, rng: Random) -> str:
+        """The word of sample `number`: by frequency if that is known, or each once before any twice."""
+        if self.frequencies:
+            return self.words[
+                bisect_right(self._totals, rng.random() * self._totals[-1], hi=len(self.words) - 1)
+            ]
+        lap, place = divmod(number, len(self.words))
+        return self.words[_order(len(self.words), seed, lap)[place]]
+
+    def common_word(self, rng: Random) -> str:
+        if self.frequencies:
+            return self.word(0, 0, rng)
+        common = self.words if self.ranked else self._shortest_first
+        return common[int((self.ranked or len(common)) * rng.random() ** (ZIPF_POWER if self.ranked else 2))]
+
+    def divide(self, shares: Shares) -> list["Vocabulary"]:
+        """One for each split, perhaps empty."""
+        places: list[list[int]] = [[], [], []]
+        for place, word in enumerate(self.words):
+            places[split_of(word, shares)].append(place)
+        return [self.select(kept) for kept in places]
+
+    def select(self, places: Sequence[int]) -> "Vocabulary":
+        """The words at these places, which must ascend."""
+        frequencies = [self.frequencies[place] for place in places] if self.frequencies else None
+        return Vocabulary(
+            [self.words[place] for place in places], frequencies, bisect_right(places, self.ranked - 1)
+        )
+
+    @cached_property
+    def _totals(self) -> list[float]:
+        return list(accumulate(self.frequencies or ()))
+
+    @cached_property
+    def _shortest_first(self) -> list[str]:
+        """Where no ranks are known, length stands in for them."""
+        return sorted(self.words, key=len)
+
+
+@lru_cache(maxsize=8)
+def _order(size: int, seed: int, lap: int) -> NDArray[np.int64]:
+    return np.random.default_rng([seed, lap]).permutation(size)

@@ -27,7 +27,7 @@ def open_table(
     name, suffix = "standard input" if str(path) == "-" else str(path), text_suffix(path)
     with as_file(path) as file:
         if suffix == ".parquet" or _is_parquet(file):
-            with _parquet_errors(name), pq.ParquetFile(file, buffer_size=2**20, pre_buffer=False) as parquet:
+            with parquet_errors(name), pq.ParquetFile(file, buffer_size=2**20, pre_buffer=False) as parquet:
                 yield _parquet_table(parquet, name)
             return
         with open_text(file, encoding, name) as text:
@@ -44,7 +44,7 @@ def _is_parquet(path: Path) -> bool:
 
 
 @contextmanager
-def _parquet_errors(name: str) -> Iterator[None]:
+def parquet_errors(name: str) -> Iterator[None]:
     try:
         yield
     except (OSError, pa.ArrowException) as error:

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain
+from os.path import splitext
 from pathlib import Path
 from typing import IO, Any
 
@@ -65,20 +66,27 @@ class Text:
         return "".join([self.head, *self.rest])
 
 
-def parse_json(text: str, name: str, line: int = 1) -> Any:
+def parse_json(text: str, name: str, line: int = 1, numbers_as_text: bool = True) -> Any:
     """`line` is where `text` starts in the file."""
     try:
-        return _JSON.decode(text)
+        return _JSON.decode(text) if numbers_as_text else json.loads(text)
     except json.JSONDecodeError as error:
         raise InputError(f"{name} line {line + error.lineno - 1} is not valid JSON: {error.msg}") from None
     except RecursionError:
         raise InputError(f"{name} line {line} is nested too deeply to hold labels") from None
 
 
-def text_suffix(path: Path) -> str:
+def check_encoding(encoding: str) -> None:
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise InputError(f"unknown encoding {encoding!r}: use a name such as utf-16 or cp1252") from None
+
+
+def text_suffix(path: Path | str) -> str:
     """`.csv` for `words.CSV.gz`."""
-    path = Path(path.name.lower())
-    return path.with_suffix("").suffix if path.suffix in _PACKED else path.suffix
+    rest, suffix = splitext(str(path).lower())  # noqa: PTH122, as folders of a million files are listed
+    return text_suffix(rest) if suffix in _PACKED else suffix
 
 
 @contextmanager
@@ -151,10 +159,7 @@ def _too_large(name: str) -> InputError:
 
 
 def _decode(blocks: Iterator[bytes], encoding: str, name: str) -> Iterator[str]:
-    try:
-        "".encode(encoding)
-    except LookupError:
-        raise InputError(f"unknown encoding {encoding!r}: use a name such as utf-16 or cp1252") from None
+    check_encoding(encoding)
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
     line = 1
     try:

@@ -1,0 +1,29 @@
+"""`lipisynth export`."""
+
+from typing import Annotated
+
+import typer
+
+from lipisynth.cli.app import Quiet, exit_statuses, say
+
+
+def command(
+    dataset: Annotated[
+        str, typer.Argument(metavar="DIR", help="The dataset: a folder or s3://bucket/prefix.")
+    ],
+    format: Annotated[
+        str, typer.Option(metavar="F", help="lmdb, paddleocr, mmocr, doctr, easyocr, webdataset or folder.")
+    ],
+    out: Annotated[str, typer.Option(metavar="DIR", help="A new or empty folder.")],
+    split: Annotated[str | None, typer.Option(metavar="NAME", help="Only train, validation or test.")] = None,
+    quiet: Quiet = False,
+) -> None:
+    """Write a dataset in another trainer's format, and print the settings that trainer needs."""
+    from lipisynth.cli.progress import progress
+    from lipisynth.formats.exporting import export_dataset
+
+    with exit_statuses(), progress("rows", quiet) as report:
+        export = export_dataset(dataset, format, out, split=split, progress=report)
+    if not quiet:
+        rows = ", ".join(f"{rows:,} {name}" for name, rows in export.splits.items())
+        say(f"{rows} rows in {export.location}\n\n{export.settings}")

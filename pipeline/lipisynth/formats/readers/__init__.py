@@ -1,0 +1,1 @@
+"""From other tools' label files to entries: one `Layout` for each."""

@@ -1,0 +1,104 @@
+"""Text files with one cropped word a line."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+from lipisynth.formats.entries import Entry, Layout, Opening, Reading
+from lipisynth.text.columns import IMAGE_SUFFIX, column_key, is_image_path, mostly
+from lipisynth.text.delimited import QUOTED_CELL
+from lipisynth.text.textfiles import open_text
+
+MLT_SCRIPT = "(?:Arabic|Bangla|Chinese|Hindi|Japanese|Korean|Latin|Mixed|None|Symbols)"
+_IMAGE = rf"\s*(?P<image>[^\t\"]+?{IMAGE_SUFFIX})"
+
+_MJSYNTH = re.compile(r"(?P<image>(?:\S*/)?\d+_(?P<text>[^\s/]+)_(?P<word>\d+)\.jpg)(?: (?P=word))?\s*")
+_MJSYNTH_TEXTS = re.compile(r"^(?:\S*/)?\d+_([^\s/]+)_\d+\.jpg(?: \d+)? *$", re.MULTILINE)
+_ICDAR = re.compile(rf'{_IMAGE}, ?"(?P<text>.*)"\s*')
+_MLT = re.compile(rf"{_IMAGE},{MLT_SCRIPT},(?P<text>.*)")
+_PAIR = re.compile(rf"{_IMAGE}(?P<separator> *[\t,;]| )(?P<text>.*)")
+_EASYOCR = re.compile(rf"{_IMAGE},(?P<text>.*)")
+
+
+def matches(path: Path, pattern: re.Pattern[str], reading: Reading) -> Iterator[re.Match[str]]:
+    """Each line as it fits the pattern. The others are counted."""
+    with open_text(path, reading.encoding) as text:
+        for number, line in enumerate(text.lines(), 1):
+            if match := pattern.fullmatch(line.lstrip("\ufeff")):
+                yield match
+            elif line.strip() and not (number == 1 and _is_easyocr_header(line)):
+                reading.malformed(path, f"line {number}: {line}")
+
+
+def unescape(text: str) -> str:
+    """ICDAR writes a quote inside quotes as \\" and a backslash as \\\\."""
+    return re.sub(r'\\(["\\])', r"\1", text)
+
+
+def _reader(
+    pattern: re.Pattern[str], clean: Callable[[str], str] = str
+) -> Callable[[Path, Reading], Iterator[Entry]]:
+    return lambda path, reading: (
+        Entry(match["image"], clean(match["text"])) for match in matches(path, pattern, reading)
+    )
+
+
+def _mjsynth_texts(path: Path, reading: Reading) -> Iterator[str]:
+    def texts(block: str) -> list[str]:
+        found = _MJSYNTH_TEXTS.findall(block)
+        if len(found) <= block.count("\n"):
+            for line in block.split("\n"):
+                if line.strip() and not _MJSYNTH_TEXTS.match(line):
+                    reading.malformed(path, line)
+        return found
+
+    with open_text(path, reading.encoding) as text:
+        yield from chain.from_iterable(map(texts, text.blocks()))
+
+
+def _is_icdar(file: Opening) -> bool:
+    """A spreadsheet quotes too, but without the space, and it doubles the quotes inside."""
+    by_spreadsheet = any(re.search(r',".*[^\\]"".', line) for line in file.lines)
+    return mostly(_ICDAR.fullmatch, file.lines) and not by_spreadsheet
+
+
+def _is_pairs(file: Opening) -> bool:
+    """A path and a label on each line, with no header, no third column and no quoting."""
+    pairs = [match for line in file.lines if (match := _PAIR.fullmatch(line))]
+    if 2 * len(pairs) <= len(file.lines) or not _PAIR.fullmatch(file.lines[0]):
+        return False
+    separator, texts = pairs[0]["separator"][-1], [match["text"] for match in pairs]
+    if separator == " ":
+        return True
+    return not mostly(lambda text: separator in text, texts) and not _quoted(texts, separator)
+
+
+def _is_easyocr(file: Opening) -> bool:
+    texts = [line.partition(",")[2] for line in file.lines[1:]]
+    named = mostly(lambda line: is_image_path(line.partition(",")[0]), file.lines[1:])
+    return named and _is_easyocr_header(file.lines[0]) and not _quoted(texts, ",")
+
+
+def _is_easyocr_header(line: str) -> bool:
+    return column_key(line) == "filename,words"
+
+
+def _quoted(texts: list[str], separator: str) -> bool:
+    """Whether a spreadsheet wrote these cells: all that needed quotes have them, and some did."""
+    special = [text for text in texts if '"' in text or separator in text]
+    needed = any('"' in text[1:-1] or separator in text for text in special)
+    return needed and all(map(QUOTED_CELL.fullmatch, special))
+
+
+def _fits(pattern: re.Pattern[str]) -> Callable[[Opening], bool]:
+    return lambda file: mostly(pattern.fullmatch, file.lines)
+
+
+MJSYNTH = Layout("mjsynth", (".txt",), _fits(_MJSYNTH), _reader(_MJSYNTH), texts=_mjsynth_texts)
+ICDAR_CROPS = Layout("icdar-crops", (".txt",), _is_icdar, _reader(_ICDAR, unescape))
+MLT_CROPS = Layout("mlt-crops", (".txt",), _fits(_MLT), _reader(_MLT))
+EASYOCR = Layout("easyocr", (".csv",), _is_easyocr, _reader(_EASYOCR))
+PAIRS = Layout("pairs", (".txt", ".tsv", ""), _is_pairs, _reader(_PAIR))
+PADDLEOCR = replace(PAIRS, name="paddleocr")

@@ -1,0 +1,65 @@
+"""Which split an entry belongs to: the one that its source names, or its photo's share."""
+
+import hashlib
+import math
+import re
+from array import array
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from lipisynth.dataset.schemas import SPLITS
+from lipisynth.errors import InputError
+
+SPLIT_FOLDERS = dict(zip(SPLITS, ("train", "val", "test"), strict=True))  # as other tools name them
+_SPLIT_WORD = re.compile(
+    r"(?<![a-z])(?:(train|training)|(val|valid|validation|dev)|(test|testing))(?:data|set)?(?![a-z])"
+)
+
+
+@lru_cache(maxsize=4096)
+def split_named(name: str) -> str | None:
+    """The split in a name such as `annotation_val.txt` or `ch4_test_images`, if there is just one."""
+    found = {match.lastindex or 0 for match in _SPLIT_WORD.finditer(name.lower())}
+    return SPLITS[found.pop() - 1] if len(found) == 1 else None
+
+
+def split_of_path(parts: Sequence[str]) -> str | None:
+    return next(filter(None, map(split_named, reversed(parts))), None)
+
+
+def is_split_name(name: str) -> bool:
+    return bool(_SPLIT_WORD.fullmatch(name.lower()))
+
+
+def parse_shares(splits: str | Sequence[float]) -> list[float]:
+    """Train, validation and test. Two numbers are train and test."""
+    try:
+        shares = [
+            float(share) for share in (re.split(r"[,/:]", splits) if isinstance(splits, str) else splits)
+        ]
+    except (ValueError, TypeError):
+        shares = []
+    if len(shares) not in (2, 3) or min(shares) < 0 or not 0 < sum(shares) < math.inf:
+        raise InputError(f"--splits {splits!r}: give train, validation and test shares, such as 75,0,25")
+    return shares if len(shares) == 3 else [shares[0], 0.0, shares[1]]
+
+
+class PhotoSplits:
+    """Ranks photos by a seeded hash and cuts the ranking, so shares are exact and no photo is in two."""
+
+    def __init__(self, photos: Iterable[str], shares: Sequence[float], seed: int) -> None:
+        self._seed = seed
+        ranking = np.unique(array("Q", map(self._rank, photos)))
+        self.photos = len(ranking)
+        ends = np.rint(np.cumsum(shares[:2]) / sum(shares) * len(ranking)).astype(int)
+        self._limits = [int(ranking[end]) if end < len(ranking) else 2**64 for end in ends]
+
+    def __call__(self, photo: str) -> str:
+        rank = self._rank(photo)
+        return SPLITS[(rank >= self._limits[0]) + (rank >= self._limits[1])]
+
+    def _rank(self, photo: str) -> int:
+        key = f"{self._seed} {photo}".encode(errors="replace")
+        return int.from_bytes(hashlib.blake2b(key, digest_size=8).digest())

@@ -15,6 +15,7 @@ from lipisynth.skips import Skips
 ROW_GROUP = 256  # small, so that a loader can shuffle by row group
 PLAN_DIGITS = 8
 THREADS = 8  # for requests that mostly wait
+CHANGED = "has changed: its SHA-256 is not the manifest's"
 _REPEATING = ("lang", "font", "voice")
 _SEARCHED = ("id", "text", "width", "height", "frames", *_REPEATING)
 
@@ -63,7 +64,7 @@ def faults(store: Store, receipts: Iterable[Receipt], hashes: bool) -> Iterator[
         if sizes[file] != receipt.size:
             return f"has {sizes[file] or 0:,} bytes, not {receipt.size:,}"
         if hashes and store.attempt("read", file, lambda: digest(file)) != receipt.sha256:
-            return "has changed: its SHA-256 is not the manifest's"
+            return CHANGED
         return None
 
     with ThreadPoolExecutor(THREADS) as pool:

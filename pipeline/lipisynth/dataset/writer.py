@@ -26,7 +26,7 @@ from lipisynth.dataset.manifest import (
 )
 from lipisynth.dataset.outlet import Outlet
 from lipisynth.dataset.reader import Dataset, input_errors, parse_manifest
-from lipisynth.dataset.shards import PLAN_DIGITS, ROW_GROUP, THREADS, faults, pack, shard_file
+from lipisynth.dataset.shards import CHANGED, PLAN_DIGITS, ROW_GROUP, THREADS, faults, pack, shard_file
 from lipisynth.dataset.store import BOOKS, DRAFTS, RECEIPTS, Folder, Location, StoreError, store_at
 from lipisynth.errors import InputError, RunError
 from lipisynth.skips import Skips
@@ -60,14 +60,14 @@ class Writer:
         store = self.outlet.store
         with input_errors(), ThreadPoolExecutor(THREADS) as pool:
             loose = [_receipt(data) for data in pool.map(store.read, store.sizes(RECEIPTS))]
-            last = self._manifest or parse_manifest(store.read(LEDGER), store.location)
+            last = parse_manifest(store.read(LEDGER), store.location) or self._manifest
             earlier = [*last.shards, *last.empty_shards] if last else []
             receipts = {receipt.file: receipt for receipt in (*earlier, *loose) if receipt}
             # Object stores guard their own bytes, and resuming should not download them all.
             hashes = isinstance(store, Folder) or self._manifest is not None
             found = faults(store, receipts.values(), hashes)
             checked = list(zip(receipts.values(), found, strict=True))
-        self._damaged = [receipt.file for receipt, fault in checked if fault]
+        self._damaged = [receipt.file for receipt, fault in checked if fault == CHANGED]
         return {receipt.file: receipt for receipt, fault in checked if not fault}
 
     @contextmanager
@@ -133,14 +133,17 @@ class Writer:
             for name in (MANIFEST, LEDGER, CHARSET, PREVIEW):
                 store.delete(name)
         elif self._manifest and reopen:
-            store.write(LEDGER, self._manifest.model_dump_json().encode())
-            self._delete([MANIFEST])
+            if store.read(LEDGER) is None:
+                store.write(LEDGER, self._manifest.model_dump_json().encode())
+            store.delete(MANIFEST)
+        elif held and held.sizes != self.claim.sizes:  # a shorter run may have finished since we looked
+            store.delete(MANIFEST)
         if store.read(CLAIM) != mine:
             store.write(CLAIM, mine)
         if self._objection:
             self._delete(store.sizes(RECEIPTS))
             self._sweep(keep=set())
-        self._delete(self._damaged)
+        self._delete(self._damaged)  # at once, as their sizes are right and would pass for whole
 
     def _release_if_unused(self) -> None:
         """A run that made nothing should not stand in the way of the corrected command."""

@@ -17,7 +17,7 @@ from lipisynth.jobs.speech_script import Script, write_script
 from lipisynth.run.plan import Plan, Shard, ShardMaker
 from lipisynth.skips import Skips
 from lipisynth.speech.engines import Order, Speaker
-from lipisynth.speech.speaking import CheckedVoice, trial_text
+from lipisynth.speech.speaking import CheckedVoice
 from lipisynth.speech.spectrogram import Spectrogram
 from lipisynth.speech.voices import check_traits, choose
 
@@ -77,9 +77,9 @@ def _default_voice(recipe: SpeechRecipe) -> str:
 
 
 def _speakers(recipe: SpeechRecipe, script: Script) -> list[Speaker]:
-    engine, texts = recipe.chosen_engine, [*script.texts, trial_text(recipe.lang)]
+    engine = recipe.chosen_engine
     shared = recipe.model_dump(include={"lang", "seed", "sex", "accent", "device", "models"})
-    order, backend = Order(texts=texts, google=recipe.google, **shared), engine.load()
+    order, backend = Order(texts=script.texts, google=recipe.google, **shared), engine.load()
     for name in () if engine.hosted else recipe.voice:  # a hosted engine checks, if it has to make contact
         check_traits(name, backend.voices(recipe.lang), recipe.accent, recipe.sex)
     speakers = [backend.prepare(name, order) for name in dict.fromkeys(recipe.voice)]

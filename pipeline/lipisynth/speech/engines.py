@@ -35,7 +35,7 @@ class Order:
     """What a voice is wanted for."""
 
     lang: str
-    texts: Sequence[str]  # every spoken form that it will be given
+    texts: Sequence[str]  # the spoken forms that it will be given
     seed: int = 0
     sex: Sex | None = None
     accent: Accent | None = None

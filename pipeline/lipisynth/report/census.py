@@ -1,0 +1,106 @@
+"""Exact counts over every row of a dataset. No picture or sound is read for them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lipisynth.dataset.manifest import Receipt
+from lipisynth.dataset.reader import Dataset
+from lipisynth.dataset.shards import THREADS
+from lipisynth.report.ngrams import SIZES, count_ngrams
+from lipisynth.report.tally import Tally, as_dict, merged, tally_of
+from lipisynth.text.scripts import script_of
+
+COUNTED = {"images": ("lang", "font", "width", "height"), "speech": ("lang", "voice", "frames")}
+
+
+@dataclass(frozen=True)
+class Part:
+    """The counts of one split, or of all together."""
+
+    labels: Tally
+    ngrams: dict[int, Tally]
+    columns: dict[str, Counter[Any]]  # rows for each value of each counted column, and of `length`
+
+    @cached_property
+    def characters(self) -> dict[str, int]:
+        return as_dict(self.ngrams[1])
+
+
+@dataclass(frozen=True, eq=False)
+class Census:
+    name: str
+    dataset: Dataset = field(repr=False)
+    splits: dict[str, Part]
+
+    @cached_property
+    def whole(self) -> Part:
+        parts = list(self.splits.values())
+        if len(parts) == 1:
+            return parts[0]
+        return Part(
+            merged(part.labels for part in parts),
+            {n: merged(part.ngrams[n] for part in parts) for n in SIZES},
+            {name: sum((part.columns[name] for part in parts), Counter()) for name in parts[0].columns},
+        )
+
+    @property
+    def taught(self) -> Part:
+        """What a model would learn from: the train split, or everything if there is none."""
+        return self.splits.get("train") or self.whole
+
+    @cached_property
+    def scripts(self) -> list[str]:
+        """Commonest first."""
+        found = Counter[str]()
+        for character, count in sorted(self.whole.characters.items()):
+            if script := script_of(character):
+                found[script] += count
+        return [script for script, _ in found.most_common()]
+
+
+def take_census(name: str, dataset: Dataset, advance: Callable[[int], None]) -> Census:
+    """`advance` hears how many more rows have been read."""
+    return Census(name, dataset, {split: _count(dataset, split, advance) for split in dataset.splits})
+
+
+def _count(dataset: Dataset, split: str, advance: Callable[[int], None]) -> Part:
+    names, columns = COUNTED[dataset.manifest.kind], defaultdict[str, Counter[Any]](Counter)
+
+    def read(shard: Receipt) -> pa.Table:
+        with dataset.parquet(shard) as file:
+            return file.read(["text", *names], use_threads=False)
+
+    def tallies(pool: ThreadPoolExecutor) -> Iterator[Tally]:
+        shards = [shard for shard in dataset.manifest.shards if shard.split == split]
+        for start in range(0, len(shards), 4 * THREADS):  # or the readers would run far ahead
+            for table in pool.map(read, shards[start : start + 4 * THREADS]):
+                table = table.append_column("length", pc.utf8_length(table["text"]))
+                for name in (*names, "length"):
+                    columns[name].update(_value_counts(table[name]))
+                advance(len(table))
+                yield tally_of(table["text"])
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        labels = merged(tallies(pool))
+    return Part(labels, count_ngrams(labels), dict(columns))
+
+
+def _value_counts(column: pa.ChunkedArray) -> dict[Any, int]:
+    """Nulls and empty names, as the fonts of photographs are, do not count."""
+    values, counts = pc.value_counts(column).flatten()
+    pairs = zip(values.to_pylist(), counts.to_pylist(), strict=True)
+    return {value: count for value, count in pairs if value not in (None, "")}
+
+
+def mean_and_deviation(rows: Counter[int]) -> tuple[float, float]:
+    values, weights = np.array(list(rows)), list(rows.values())
+    mean = np.average(values, weights=weights)
+    return float(mean), float(np.sqrt(np.average((values - mean) ** 2, weights=weights)))

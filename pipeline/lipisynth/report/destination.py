@@ -1,0 +1,55 @@
+"""Where the page goes: never among a dataset's shards, and not over a stranger's file unless it is named."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+
+import regex
+
+from lipisynth.dataset.reader import Dataset, Location, is_dataset
+from lipisynth.dataset.store import Folder
+from lipisynth.errors import InputError
+
+NAME = "report.html"
+SIGNATURE = b'<meta name="generator" content="lipisynth'
+LONGEST_STEM = 60
+
+
+def page_path(datasets: Sequence[Dataset], out: Location | None) -> Path:
+    """`out`, or inside the one local dataset, or else in the working folder and named after the datasets."""
+    if out is not None and "://" in os.fspath(out):
+        raise InputError(f"--out must be a local file, not {out}: write the page here and copy it there")
+    path = _usual_path(datasets) if out is None else Path(out).expanduser()
+    try:
+        if out is not None and (path.is_dir() or os.fspath(out).endswith(("/", os.sep))):
+            path, out = path / NAME, None
+        problem = _problem(path, named=out is not None)
+    except OSError as error:
+        problem = f"cannot be used ({error.strerror})"
+    if problem:
+        raise InputError(f"{path} {problem}: name another file with --out, such as --out ~/{NAME}")
+    return path
+
+
+def _usual_path(datasets: Sequence[Dataset]) -> Path:
+    store = datasets[0].store
+    if len(datasets) == 1 and isinstance(store, Folder) and os.access(store.root, os.W_OK):
+        return Path(store.root if "://" in store.location else store.location, NAME).expanduser()
+    stem = "-vs-".join(PurePosixPath(dataset.store.root).name for dataset in datasets)
+    return Path(regex.sub(r"[^\w.-]+|^[.-]", "_", stem)[:LONGEST_STEM] + f"-{NAME}")
+
+
+def _problem(path: Path, named: bool) -> str | None:
+    folders = path.resolve().parents
+    if path.suffix.lower() not in (".html", ".htm"):
+        return "does not end in .html"
+    if any(folder.name == "data" and is_dataset(folder.parent) for folder in folders):
+        return "would lie in a dataset's data folder, which holds nothing but shards"
+    nearest = next(folder for folder in folders if folder.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        return f"cannot be written, as {nearest} is not a folder that you can write to"
+    if not named and path.exists():
+        with path.open("rb") as file:
+            if SIGNATURE not in file.read(1024):
+                return "is already there, and is not one of our reports"
+    return None

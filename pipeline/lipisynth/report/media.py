@@ -1,0 +1,42 @@
+"""Pictures and sounds as data URLs, so that the page needs no other file."""
+
+import base64
+import io
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+FORMATS = ("JPEG", "PNG", "WEBP")  # all that a dataset holds, and every browser reads them
+MOST_BYTES = 60_000  # a larger picture is shown as a thumbnail
+THUMBNAIL = (800, 160)
+SPECTROGRAM = (600, 128)  # at most
+
+
+def data_url(kind: str, data: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
+
+
+def picture_url(data: bytes) -> str | None:
+    """The stored bytes themselves, unless they are many. None if they do not decode."""
+    try:
+        picture = Image.open(io.BytesIO(data), formats=FORMATS)
+        picture.load()
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        return None
+    if len(data) <= MOST_BYTES:
+        return data_url(Image.MIME[picture.format or ""], data)
+    sixteen_bits = picture.mode.startswith("I;16")
+    small = (picture.point(lambda level: level / 256) if sixteen_bits else picture).convert("RGBA")
+    small.thumbnail(THUMBNAIL)
+    small.save(file := io.BytesIO(), "WEBP", quality=90)
+    return data_url("image/webp", file.getvalue())
+
+
+def spectrogram_url(mel: NDArray[np.floating]) -> str:
+    """Time runs to the right, and frequency up. Colours stand for the same levels in every picture."""
+    levels = (mel.T[::-1].astype(np.float32).clip(0, 1) * 255).astype(np.uint8)
+    size = np.minimum(levels.shape[::-1], SPECTROGRAM).tolist()
+    colours = cv2.applyColorMap(cv2.resize(levels, size, interpolation=cv2.INTER_AREA), cv2.COLORMAP_MAGMA)
+    return data_url("image/png", cv2.imencode(".png", colours)[1].tobytes())

@@ -1,0 +1,85 @@
+"""`write_report`: count, draw samples, compare, and fill in the page."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from lipisynth.assets.cache import write_atomically
+from lipisynth.dataset.reader import Dataset, Location, open_dataset
+from lipisynth.errors import InputError, RunError
+from lipisynth.report.census import Census, take_census
+from lipisynth.report.characters import Shortages, shortages
+from lipisynth.report.comparison import coverages
+from lipisynth.report.destination import page_path
+from lipisynth.report.markup import fill_page
+from lipisynth.report.samples import Sample, draw_samples, spectrogram_settings
+from lipisynth.run.options import Progress
+
+MOST_DATASETS = 16
+
+Source = Dataset | Location
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """All that the page says of one dataset."""
+
+    census: Census
+    samples: dict[str, list[Sample]]
+    shortages: Shortages
+
+    @property
+    def frame_seconds(self) -> float:
+        settings = spectrogram_settings(self.census.dataset)
+        return settings.hop_length / settings.sample_rate
+
+
+def write_report(
+    datasets: Source | Iterable[Source], out: Location | None = None, *, progress: Progress | None = None
+) -> Path:
+    """Write one self-contained HTML page about a dataset, or comparing several, and return its path.
+
+    Without `out`, the page is report.html in the dataset's folder. For several datasets, or one that is
+    remote or read-only, it is NAME-report.html in the working folder.
+    """
+    opened = _open([datasets] if isinstance(datasets, Dataset | str | os.PathLike) else datasets)
+    path, advance = page_path(opened, out), _counter(sum(map(len, opened)), progress)
+    censuses = [take_census(*named, advance) for named in zip(_names(opened), opened, strict=True)]
+    chapters = [Chapter(census, draw_samples(census.dataset), shortages(census)) for census in censuses]
+    page = fill_page(chapters=chapters, censuses=censuses, coverages=coverages(censuses))
+    try:
+        write_atomically(path, page.encode(errors="replace"))  # a folder's name may not be Unicode
+    except OSError as error:
+        raise RunError(f"cannot write {path}: {error.strerror}") from None
+    return path
+
+
+def _open(sources: Iterable[Source]) -> list[Dataset]:
+    """A dataset that is named twice counts once."""
+    sources = list(sources)
+    if not 1 <= len(sources) <= MOST_DATASETS:
+        raise InputError(f"a report takes from 1 to {MOST_DATASETS} datasets, not {len(sources)}")
+    opened = [source if isinstance(source, Dataset) else open_dataset(source) for source in sources]
+    return list({(type(dataset.store), dataset.store.root): dataset for dataset in opened}.values())
+
+
+def _names(datasets: Sequence[Dataset]) -> list[str]:
+    """As few of each path's last parts as tell them all apart."""
+    paths = [PurePosixPath(dataset.store.root).parts for dataset in datasets]
+    for depth in range(1, max(map(len, paths))):
+        if len(set(names := ["/".join(parts[-depth:]) for parts in paths])) == len(names):
+            return names
+    return [dataset.location for dataset in datasets]
+
+
+def _counter(rows: int, progress: Progress | None) -> Callable[[int], None]:
+    done = 0
+
+    def advance(more: int) -> None:
+        nonlocal done
+        done += more
+        if progress:
+            progress(done, rows)
+
+    return advance

@@ -1,0 +1,41 @@
+"""The bundled fonts, cut down to what a page needs."""
+
+import io
+import unicodedata
+from collections.abc import Collection
+
+import uharfbuzz as hb
+from fontTools.ttLib import TTFont
+
+from lipisynth.render.font_files import plain_font
+from lipisynth.report.characters import DOTTED_CIRCLE
+from lipisynth.text.labels import ZWJ, ZWNJ
+from lipisynth.text.languages import IMAGE_LANGUAGES, LANGUAGES
+from lipisynth.text.scripts import script_of
+
+SCRIPTS = [LANGUAGES[code].script for code in IMAGE_LANGUAGES]
+
+
+def web_fonts(characters: Collection[str]) -> dict[str, bytes]:
+    """A WOFF file for each bundled script among the characters, in the order for a browser to try them."""
+    needed = set(map(script_of, characters))
+    if "₹" in characters and not needed.intersection(SCRIPTS) - {"Latin"}:
+        needed.add("Devanagari")  # the Latin font has no rupee sign
+    scripts = ["Latin", *(script for script in SCRIPTS if script in needed and script != "Latin")]
+    return {script: _subset(script, characters) for script in scripts}
+
+
+def _subset(script: str, characters: Collection[str]) -> bytes:
+    """An Indic font keeps its whole script, since shaping calls on letters that the text does not have."""
+    face, plan = hb.Face(hb.Blob.from_file_path(plain_font(script))), hb.SubsetInput()
+    text = "".join(characters) + ZWJ + ZWNJ + DOTTED_CIRCLE
+    kept = {*map(ord, text), *map(ord, unicodedata.normalize("NFD", text))}
+    if script != "Latin":
+        kept.update(code for code in face.unicodes if script_of(chr(code)) == script)
+    plan.unicode_set.update(kept)
+    plan.flags = hb.SubsetFlags.NO_HINTING
+    plan.name_id_set.update({13, 14})  # the licence, beside the copyright that stays by default
+    with TTFont(io.BytesIO(hb.subset(face, plan).blob.data), recalcTimestamp=False) as font:
+        font.flavor = "woff"
+        font.save(file := io.BytesIO())
+    return file.getvalue()

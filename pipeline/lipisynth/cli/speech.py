@@ -47,7 +47,9 @@ def command(
     encoding: shared.Encoding = None,
     layout: Annotated[str | None, _text("NAME", "The benchmark's layout, as in `lipisynth import`.")] = None,
     models: Annotated[Path | None, _text("DIR", "PaddleSpeech's models, if not to be downloaded.")] = None,
-    device: Annotated[str | None, _text("cpu|cuda", "Where Piper or PaddleSpeech runs.")] = None,
+    device: Annotated[
+        str | None, _text("NAME", "cpu (the default), cuda, or openvino for Piper in bfloat16.")
+    ] = None,
     seed: shared.Seed = None,
     workers: shared.Workers = None,
     address: shared.Address = None,

@@ -61,8 +61,8 @@ class SpeechRecipe(Recipe):
         if not engine.speaks(self.lang):
             others = ", ".join(name for name, other in ENGINES.items() if other.speaks(self.lang))
             raise ValueError(f"{engine.name} does not speak {self.lang}: choose --engine from {others}")
-        if self.device == "cuda" and not engine.neural:
-            raise ValueError(f"{engine.name} has no use for CUDA: leave out --device")
+        if self.device not in engine.devices:
+            raise ValueError(f"{engine.name} does not run on {self.device}: leave out --device")
         if self.accent and self.lang != "en":
             raise ValueError("--accent is for English only: leave it out, or name a --voice")
         if self.models and engine.name != "paddlespeech":

@@ -15,7 +15,7 @@ from lipisynth.settings import Settings
 from lipisynth.speech.clips import Refusal, Waveform
 from lipisynth.speech.voices import Accent, Sex, Voice
 
-Device = Literal["cpu", "cuda"]
+Device = Literal["cpu", "cuda", "openvino"]
 Speak = Callable[[Sequence[str]], Sequence[Waveform | Refusal]]  # one for each spoken form, in order
 
 
@@ -76,7 +76,7 @@ class Engine:
     name: str  # also of its module here, and of its extra
     shard_size: int  # spoken forms
     seconds: float  # of CPU time for one word, roughly
-    neural: bool = False  # runs on onnxruntime
+    devices: tuple[Device, ...] = ("cpu",)
     hosted: bool = False  # is a paid service: even listing its voices needs credentials
     languages: tuple[str, ...] | None = None  # None for all
     requires: str | None = None  # a module that only the extra installs
@@ -102,9 +102,9 @@ class Engine:
 ENGINES = {
     engine.name: engine
     for engine in (
-        Engine("piper", 256, 0.02, neural=True),
+        Engine("piper", 256, 0.03, ("cpu", "cuda", "openvino")),
         Engine("espeak", 1024, 0.001),
-        Engine("paddlespeech", 64, 0.15, neural=True, languages=("en", "zh"), requires="paddlespeech"),
+        Engine("paddlespeech", 64, 0.15, ("cpu", "cuda"), languages=("en", "zh"), requires="paddlespeech"),
         Engine("google", 256, 0.001, hosted=True, requires="google.cloud.texttospeech"),
     )
 }

@@ -21,7 +21,8 @@ _CURE = (
 
 def open_client() -> TextToSpeechClient:
     if address := os.environ.get(EMULATOR):
-        return TextToSpeechClient(transport=TextToSpeechGrpcTransport(channel=grpc.insecure_channel(address)))
+        channel = grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)])
+        return TextToSpeechClient(transport=TextToSpeechGrpcTransport(channel=channel))
     if not _has_credentials():
         raise InputError(f"there are no Google credentials: {_CURE}")
     try:

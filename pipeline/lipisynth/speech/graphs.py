@@ -1,12 +1,11 @@
 """Finding one's way in an ONNX graph, and cutting a part out of it."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import onnx
 from numpy.typing import NDArray
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 
 class Graph:
@@ -15,10 +14,8 @@ class Graph:
         self.nodes = list(model.graph.node)  # each after those that it reads from
         self.weights = {weight.name: weight for weight in model.graph.initializer}
         self.maker = {output: node for node in self.nodes for output in node.output}
-        self.readers: dict[str, list[NodeProto]] = defaultdict(list)
-        for node in self.nodes:
-            for name in node.input:
-                self.readers[name].append(node)
+        self.first_reader = {name: node for node in reversed(self.nodes) for name in node.input}
+        self.shapes: dict[str, Sequence[int | str]] = {}  # of float tensors, to be declared in the parts
 
     def all(self, op: str) -> list[NodeProto]:
         return [node for node in self.nodes if node.op_type == op]
@@ -31,7 +28,7 @@ class Graph:
 
     def after(self, tensor: str, op: str) -> NodeProto:
         """The nearest `op` that `tensor` goes into, by way of first readers."""
-        while (node := self.readers[tensor][0]).op_type != op:
+        while (node := self.first_reader[tensor]).op_type != op:
             tensor = node.output[0]
         return node
 
@@ -44,25 +41,35 @@ class Graph:
                 needed.update(node.input)
         return nodes[::-1]
 
-    def serialise(
-        self, nodes: Sequence[NodeProto], inputs: Mapping[str, int], outputs: Sequence[str]
-    ) -> bytes:
-        """A model of these nodes and the weights that they read. `inputs` maps names to element types."""
-        read = dict.fromkeys(name for node in nodes for name in node.input)
-        part = onnx.ModelProto(ir_version=self.model.ir_version, opset_import=self.model.opset_import)
-        part.graph.name = "part"
-        part.graph.node.extend(nodes)
-        part.graph.initializer.extend(self.weights[name] for name in read if name in self.weights)
-        part.graph.input.extend(helper.make_tensor_value_info(*pair, None) for pair in inputs.items())
-        part.graph.output.extend(
-            helper.make_tensor_value_info(out, TensorProto.FLOAT, None) for out in outputs
-        )
-        return part.SerializeToString()
-
     def constant(self, name: str, value: NDArray[Any]) -> str:
         """Add a weight, and return its name."""
         self.weights[name] = numpy_helper.from_array(value, name)
         return name
 
     def value(self, name: str) -> NDArray[Any]:
-        return numpy_helper.to_array(self.weights[name])
+        """Exporters keep equal weights once, and copy them with Identity."""
+        return (
+            numpy_helper.to_array(self.weights[name])
+            if name in self.weights
+            else self.value(self.maker[name].input[0])
+        )
+
+    def part(self, nodes: Iterable[NodeProto], inputs: Sequence[str], outputs: Sequence[str]) -> bytes:
+        """A model of these nodes and the weights that they read."""
+        part = onnx.ModelProto(ir_version=self.model.ir_version, opset_import=self.model.opset_import)
+        graph = part.graph
+        graph.node.extend(nodes)
+        read = dict.fromkeys(name for node in graph.node for name in node.input)
+        graph.initializer.extend(self.weights[name] for name in read if name in self.weights)
+        graph.input.extend(map(self._declared, inputs))
+        graph.output.extend(helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs)
+        graph.value_info.extend(
+            self._declared(name) for name in read if name in self.shapes and name not in inputs
+        )
+        return part.SerializeToString()
+
+    def _declared(self, name: str) -> ValueInfoProto:
+        given = (value for value in self.model.graph.input if value.name == name)
+        return next(given, None) or helper.make_tensor_value_info(
+            name, TensorProto.FLOAT, self.shapes.get(name)
+        )

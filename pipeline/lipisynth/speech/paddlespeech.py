@@ -15,7 +15,7 @@ from lipisynth.speech.clips import Refusal, Waveform
 from lipisynth.speech.engines import Device, Order, Speak
 from lipisynth.speech.paddlespeech_models import fetch_model, read_ids
 from lipisynth.speech.paddlespeech_text import phonemise
-from lipisynth.speech.sessions import RUNTIME, check_device, open_session
+from lipisynth.speech.sessions import open_session, runtimes
 from lipisynth.speech.voices import Voice, some
 
 VOICES = (
@@ -36,7 +36,7 @@ def voices(lang: str) -> list[Voice]:
 
 def prepare(name: str, order: Order) -> "PaddleSpeaker":
     """`name` is the corpus that the models were trained on, with `:speaker` if it has several."""
-    check_device(order.device)
+    packages = runtimes(order.device)
     corpus, _, speaker = name.partition(":")
     names = [voice.name for voice in voices(order.lang)]
     if corpus not in names:
@@ -54,7 +54,7 @@ def prepare(name: str, order: Order) -> "PaddleSpeaker":
     }
     files = {key: Asset.of(path) for key, path in paths.items()}
     name = f"{corpus}:{speaker}" if speaker else corpus
-    return PaddleSpeaker(name, files, speakers.get(speaker), acoustic.sample_rate, order.device)
+    return PaddleSpeaker(name, files, speakers.get(speaker), acoustic.sample_rate, order.device, packages)
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class PaddleSpeaker:
     number: int | None  # of the speaker
     sample_rate: int
     device: Device
-    packages = (RUNTIME,)
+    packages: Sequence[str]
 
     def open(self) -> Speak:
         *graphs, phonemes = (file.path for file in self.files.values())
@@ -75,7 +75,7 @@ class PaddleSpeaker:
         def say(ids: Sequence[int]) -> Waveform | Refusal:
             if not ids:
                 return Refusal("the voice lacks one of its sounds")
-            mel = acoustic.run(None, {"text": np.array(ids, np.int64), **speaker})[0]
-            return Waveform(vocoder.run(None, {"logmel": mel})[0].ravel(), self.sample_rate)
+            mel = acoustic(text=np.array(ids, np.int64), **speaker)[0]
+            return Waveform(vocoder(logmel=mel)[0].ravel(), self.sample_rate)
 
         return lambda texts: [say(phones[text]) for text in texts]

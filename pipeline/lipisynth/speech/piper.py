@@ -18,9 +18,9 @@ from lipisynth.speech.engines import Device, Order, Speak
 from lipisynth.speech.noise import noise_seed
 from lipisynth.speech.piper_catalogue import alternatives, voice_files
 from lipisynth.speech.piper_catalogue import voices as voices
-from lipisynth.speech.sessions import RUNTIME, check_device
+from lipisynth.speech.sessions import runtimes
 from lipisynth.speech.vits import Sentence, Vits
-from lipisynth.speech.vits_graph import check_graph
+from lipisynth.speech.vits_graph import read_graph
 from lipisynth.speech.voices import some
 
 _WITH_SPEAKER = re.compile(r"(?P<model>.*?)(?::(?P<speaker>[^:/\\]+))?", re.DOTALL)
@@ -29,19 +29,19 @@ _ESPEAK_LANGUAGES = {"cmn": "zh"}
 
 def prepare(name: str, order: Order) -> "PiperSpeaker":
     """`name` is a catalogue name or a path, with `:speaker` for a voice that has several."""
-    check_device(order.device)
+    packages = ("piper-tts", *runtimes(order.device))
     model, speaker = _WITH_SPEAKER.fullmatch(name).groups()  # type: ignore[union-attr]  # it matches anything
     graph_path, config_path = voice_files(model, order.lang)
     config, short_name = _read_config(config_path, order.lang), graph_path.stem
     number = _speaker_number(config, speaker, short_name)
     if config.num_speakers > 1:
         short_name += ":" + next((k for k, v in config.speaker_id_map.items() if v == number), str(number))
-    check_graph(graph_path)
+    read_graph(graph_path)  # so that a damaged file is found before any work
     files = {
         f"{graph_path.stem}.onnx": Asset.of(graph_path),
         f"{graph_path.stem}.json": Asset.of(config_path),
     }
-    return PiperSpeaker(short_name, files, config, number, order.seed, order.device)
+    return PiperSpeaker(short_name, files, config, number, order.seed, order.device, packages)
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class PiperSpeaker:
     number: int  # of the speaker
     seed: int
     device: Device
-    packages = ("piper-tts", RUNTIME)
+    packages: Sequence[str]
 
     def open(self) -> Speak:
         graph, _ = self.files.values()

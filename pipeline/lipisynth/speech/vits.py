@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from piper import PiperConfig
 
 from lipisynth.speech.engines import Device
-from lipisynth.speech.sessions import Session, open_session
+from lipisynth.speech.sessions import open_session
 from lipisynth.speech.vits_graph import three_parts
 
 Array = NDArray[np.float32]
 BATCH_PHONEMES = 512
+STREAM_STEP = 32  # frames: with few distinct lengths, runtimes reuse what they prepare for each
 GAP = 2  # frames: how far the flow's convolutions reach. It zeroes masked frames after each one.
 
 
@@ -28,14 +28,19 @@ class Sentence:
 
 class Vits:
     def __init__(self, path: Path, config: PiperConfig, speaker: int, device: Device) -> None:
-        self.encoder, self.flow, self.vocoder = (open_session(p, device) for p in three_parts(path, speaker))
+        encoder, flow, vocoder = three_parts(path, speaker, blocked=device == "cpu")
+        # Durations are rounded up to whole frames, so they cannot bear OpenVINO's lower precision.
+        self.encoder = open_session(encoder, "cpu" if device == "openvino" else device)
+        self.flow, self.vocoder = open_session(flow, device), open_session(vocoder, device)
         self.scales = np.array([config.noise_scale, config.length_scale, config.noise_w_scale], np.float32)
 
     def __call__(self, sentences: Sequence[Sentence]) -> list[Array]:
-        audio: dict[int, Array] = {}
+        latents: dict[int, Array] = {}
         for batch in _batches(sentences):
-            latents = self._latents(self._priors([sentences[index] for index in batch]))
-            audio.update(zip(batch, map(self._vocode, latents), strict=True))
+            priors = self._priors([sentences[index] for index in batch])
+            latents.update(zip(batch, self._latents(priors), strict=True))
+        by_length = sorted(latents, key=lambda index: latents[index].size)  # a change of shape costs time
+        audio = {index: self._vocode(latents[index]) for index in by_length}
         return [audio[index] for index in range(len(sentences))]
 
     def _priors(self, batch: Sequence[Sentence]) -> list[Array]:
@@ -43,7 +48,7 @@ class Vits:
         phonemes = np.array([sentence.phonemes for sentence in batch], np.int64)
         length = phonemes.shape[1]
         noise = np.stack([sentence.noise.standard_normal((2, length), np.float32) for sentence in batch])
-        encoded = _run(self.encoder, phonemes, np.full(len(batch), length, np.int64), self.scales, noise)
+        encoded = self.encoder(phonemes, np.full(len(batch), length, np.int64), self.scales, noise)
         return [self._sample(*each) for each in zip(batch, *encoded, strict=True)]
 
     def _sample(self, sentence: Sentence, statistics: Array, durations: Array) -> Array:
@@ -57,15 +62,16 @@ class Vits:
         """The flow takes the whole batch end to end, so nothing is spent on padding."""
         stops = np.cumsum([prior.shape[1] + GAP for prior in priors]) - GAP
         spans = [slice(stop - prior.shape[1], stop) for prior, stop in zip(priors, stops, strict=True)]
-        stream, mask = (np.zeros((1, rows, stops[-1]), np.float32) for rows in (len(priors[0]), 1))
+        frames = stops[-1] + -stops[-1] % STREAM_STEP
+        stream, mask = (np.zeros((1, rows, frames), np.float32) for rows in (len(priors[0]), 1))
         for prior, span in zip(priors, spans, strict=True):
             stream[0, :, span], mask[..., span] = prior, 1
-        (latent,) = _run(self.flow, stream, mask)
+        (latent,) = self.flow(stream, mask)
         return [latent[..., span] for span in spans]
 
     def _vocode(self, latent: Array) -> Array:
         """One at a time: the vocoder has no mask, and a neighbour or padding would change a word's ending."""
-        return _run(self.vocoder, np.ascontiguousarray(latent))[0].ravel()
+        return self.vocoder(np.ascontiguousarray(latent[:, :, None]))[0].ravel()
 
 
 def _batches(sentences: Sequence[Sentence]) -> Iterator[list[int]]:
@@ -74,7 +80,3 @@ def _batches(sentences: Sequence[Sentence]) -> Iterator[list[int]]:
     for length, group in groupby(sorted(range(len(lengths)), key=lengths.__getitem__), lengths.__getitem__):
         indices, size = list(group), max(BATCH_PHONEMES // length, 1)
         yield from (indices[start : start + size] for start in range(0, len(indices), size))
-
-
-def _run(session: Session, *inputs: NDArray[Any]) -> list[Array]:
-    return session.run(None, {slot.name: x for slot, x in zip(session.get_inputs(), inputs, strict=True)})

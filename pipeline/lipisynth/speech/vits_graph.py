@@ -10,12 +10,10 @@ from typing import Self
 import numpy as np
 import onnx
 from google.protobuf.message import DecodeError
-from onnx import TensorProto
 
 from lipisynth.errors import InputError
+from lipisynth.speech.convolutions import lifted, wrapped
 from lipisynth.speech.graphs import Graph
-
-FLOAT, INT64 = TensorProto.FLOAT, TensorProto.INT64
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ class Cuts:
         return cls(duration_noise.output[0], ceil.output[0], statistics, prior.output[0], mask, latent, audio)
 
 
-def check_graph(path: Path) -> tuple[Graph, Cuts]:
+def read_graph(path: Path) -> tuple[Graph, Cuts]:
     try:
         graph = Graph(onnx.load_model_from_string(path.read_bytes()))
         return graph, Cuts.of(graph)
@@ -50,19 +48,22 @@ def check_graph(path: Path) -> tuple[Graph, Cuts]:
         raise InputError(f"{path} is not a whole Piper voice (a VITS graph): download it again") from None
 
 
-def three_parts(path: Path, speaker: int) -> tuple[bytes, bytes, bytes]:
-    """The encoder, the flow and the vocoder."""
-    graph, cuts = check_graph(path)
+def three_parts(path: Path, speaker: int, blocked: bool) -> tuple[bytes, bytes, bytes]:
+    """The encoder, the flow and the vocoder. The vocoder reads [1, channels, 1, frames]."""
+    graph, cuts = read_graph(path)
     # Only if it is an input: in a voice with one speaker, the exporter gave that name to a weight.
     if "sid" not in graph.weights:
         graph.constant("sid", np.array([speaker], np.int64))
 
-    def part(inputs: dict[str, int], *outputs: str) -> bytes:
-        return graph.serialise(graph.between(inputs, outputs), inputs, outputs)
+    def part(inputs: list[str], outputs: list[str]) -> bytes:
+        return graph.part(wrapped(graph, graph.between(inputs, outputs)), inputs, outputs)
 
-    text = {"input": INT64, "input_lengths": INT64, "scales": FLOAT, cuts.duration_noise: FLOAT}
-    return (
-        part(text, cuts.statistics, cuts.durations),
-        part({cuts.prior: FLOAT, cuts.mask: FLOAT}, cuts.latent),
-        part({cuts.latent: FLOAT}, cuts.audio),
+    channels = graph.weights[graph.after(cuts.latent, "Conv").input[1]].dims[1]
+    graph.shapes |= {cuts.prior: [1, channels, "frames"], cuts.mask: [1, 1, "frames"]}
+    encoder = part(
+        ["input", "input_lengths", "scales", cuts.duration_noise], [cuts.statistics, cuts.durations]
     )
+    flow = part([cuts.prior, cuts.mask], [cuts.latent])
+    graph.shapes[cuts.latent] = [1, channels, 1, "frames"]
+    vocoder = lifted(graph, graph.between([cuts.latent], [cuts.audio]), cuts.latent, blocked)
+    return encoder, flow, graph.part(vocoder, [cuts.latent], [cuts.audio])

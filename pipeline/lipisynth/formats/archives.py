@@ -7,7 +7,6 @@ from typing import BinaryIO
 
 BLOCK = 512
 END = bytes(2 * BLOCK)
-_MAX_EXTENDED_HEADER = 2**16
 
 # A ustar header around its name, size and checksum: a plain file, mode 644, with no owner and no date.
 _MODE_AND_OWNER = b"0000644\0" + b"0000000\0" * 2
@@ -24,40 +23,35 @@ def member(name: bytes, data: bytes) -> bytes:
     return b"".join((*header, data, bytes(-len(data) % BLOCK)))
 
 
-def members(file: BinaryIO) -> Iterator[tuple[str, int]]:
-    """The name and size of each plain file, with `file` at its data. Damage raises ValueError."""
-    position, long_name = 0, None
-    while True:
-        file.seek(position, os.SEEK_SET)
-        header = file.read(BLOCK)
-        if len(header) < BLOCK:
-            raise ValueError("it is cut short")
-        if not header[0]:
-            if header.strip(b"\0") or file.read(BLOCK).strip(b"\0"):
-                raise ValueError(f"it is damaged at byte {position:,}")
-            return
+def members(file: BinaryIO, largest: int) -> Iterator[tuple[bytes, bytes]]:
+    """The name of each plain file and at most `largest` bytes of it. Damage raises ValueError."""
+    read, long_name = file.read, None
+    while len(header := read(BLOCK)) == BLOCK and header[0]:
         try:
-            size, kind = abs(int(header[124:136].strip(b"\0 "), 8)), header[156:157]
+            size, kind = abs(int(header[124:136].strip(b"\0 "), 8)), header[156]
         except ValueError:
-            raise ValueError(f"it has no tar header at byte {position:,}") from None
-        position += BLOCK + size + -size % BLOCK
+            raise ValueError(f"it has no tar header at byte {file.tell() - BLOCK:,}") from None
+        stored = size + -size % BLOCK
+        data = read(stored if stored < largest else largest)[:size]
+        if stored > largest:
+            file.seek(stored - largest, os.SEEK_CUR)
         if kind in b"0\0":
-            yield (long_name or _name(header)).decode(errors="replace"), size
+            name = long_name or header[:100].partition(b"\0")[0]
+            if header[345] and header[257:263] == b"ustar\0" and not long_name:
+                name = header[345:500].partition(b"\0")[0] + b"/" + name
+            yield name, data
             long_name = None
         else:
-            long_name = _long_name(kind, file.read(min(size, _MAX_EXTENDED_HEADER)))
+            long_name = _long_name(kind, data)
+    if len(header) < BLOCK:
+        raise ValueError("it is cut short")
+    if (header + read(2**16)).strip(b"\0"):
+        raise ValueError("it is damaged, or has another archive joined to its end")
 
 
-def _name(header: bytes) -> bytes:
-    name = header[:100].partition(b"\0")[0]
-    if header[345] and header[257:263] == b"ustar\0":
-        return header[345:500].partition(b"\0")[0] + b"/" + name
-    return name
-
-
-def _long_name(kind: bytes, data: bytes) -> bytes | None:
+def _long_name(kind: int, data: bytes) -> bytes | None:
     """GNU and PAX archives give a long name in a member of its own, before the file."""
-    if kind == b"L":
+    if kind == ord("L"):
         return data.rstrip(b"\0")
-    path = re.search(rb"(?m)^\d+ path=(.*)$", data) if kind == b"x" else None
+    path = re.search(rb"(?m)^\d+ path=(.*)$", data) if kind == ord("x") else None
     return path[1] if path else None

@@ -66,6 +66,8 @@ class Layout:
     read: Callable[[Path, Reading], Iterable[Entry]]
     per_photo: bool = False  # each photo has a label file of its own
     texts: Callable[[Path, Reading], Iterable[str]] | None = None  # a quicker way to the labels alone
+    # For files too large to read twice: about how many entries one holds, if it is not cut short.
+    estimate: Callable[[Path], int] | None = None
 
 
 def as_text(value: Any) -> str:

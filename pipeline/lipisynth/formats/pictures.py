@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -27,12 +26,7 @@ _KEPT = ("JPEG", "PNG", "WEBP")  # every trainer reads these, so their bytes sta
 _READ = (*_KEPT, "BMP", "TIFF", "GIF")
 
 Pixels = NDArray[np.uint8]  # height, width, RGB
-
-
-class Picture(NamedTuple):
-    data: bytes
-    width: int
-    height: int
+Picture = tuple[bytes, int, int]  # encoded, with its width and height
 
 
 def suffix_of(data: bytes) -> str:
@@ -53,10 +47,10 @@ def checked(data: bytes) -> Picture:
     if len(data) > MAX_IMAGE_BYTES:
         raise Unusable(TOO_LARGE)
     if (size := _jpeg_size(data)) and b"Exif\0\0" not in data:
-        return Picture(data, *size)
+        return data, *size
     image = _open(data)
     if image.format in _KEPT and _orientation(image) == 1:
-        return Picture(data, *image.size)
+        return data, *image.size
     return _png(_pixels(ImageOps.exif_transpose(image)))
 
 
@@ -165,4 +159,4 @@ def _pixels(image: Image.Image) -> Pixels:
 
 def _png(pixels: Pixels) -> Picture:
     _, data = cv2.imencode(".png", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR))
-    return Picture(data.tobytes(), pixels.shape[1], pixels.shape[0])
+    return data.tobytes(), pixels.shape[1], pixels.shape[0]

@@ -25,7 +25,7 @@ class Pictures:
         self._annotated = annotated
         self._last: tuple[str, Photo | str] | None = None  # a name, and its photo or why there is none
 
-    def __call__(self, entry: Entry) -> Picture:
+    def picture(self, entry: Entry) -> Picture:
         """Raises Unusable if there is none."""
         if entry.data is not None:
             if not entry.data:

@@ -44,9 +44,10 @@ class Selection:
 
     def entries(self, part: Part, reading: Reading) -> Iterator[tuple[Entry, str, str]]:
         """Each entry that has a usable label, with that label and its script."""
+        ignores = self.source.ignores
         for entry in part.entries(reading):
             label, reason, script = _examined(entry.text[:5000])
-            if self.source.ignores(entry):
+            if ignores(entry):
                 reason = IGNORED
             elif not reason and self.scripts and script not in self.scripts:
                 reason = f"is not in {' or '.join(self.scripts)} script"

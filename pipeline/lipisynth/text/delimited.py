@@ -36,6 +36,9 @@ class _Dialect:
     quoted: bool
 
     def rows(self, lines: Iterable[str], name: str) -> Iterator[Row]:
+        if self.separator == " ":
+            yield from map(str.split, lines)
+            return
         if not self.quoted:
             yield from (_tab_cells(line) if '"' in line else line.split("\t") for line in lines)
             return
@@ -107,7 +110,7 @@ def _dialect(text: Text, names: set[str], is_table: bool) -> _Dialect | None:
         return wide[0] if wide and not lone_header else _Dialect(_ONE_COLUMN, quoted=True)
     if dialects[0] in wide:
         return dialects[0]
-    return next((d for d in (*wide, _Dialect(" ", quoted=True)) if _ranked(d.sample(text))), None)
+    return next((d for d in (*wide, _Dialect(" ", quoted=False)) if _ranked(d.sample(text))), None)
 
 
 def _tab_dialect(text: Text, names: set[str]) -> _Dialect:

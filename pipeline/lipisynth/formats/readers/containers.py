@@ -5,38 +5,46 @@ import json
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from lipisynth.errors import InputError
-from lipisynth.formats.archives import members
+from lipisynth.formats.archives import BLOCK, members
 from lipisynth.formats.databases import COUNT_KEY, IMAGE_KEY, LABEL_KEY, lmdb_package
 from lipisynth.formats.entries import Entry, Layout, Reading, as_text
 from lipisynth.formats.pictures import MAX_IMAGE_BYTES
 from lipisynth.text.columns import TEXT_NAMES
 
 _ROWS_PER_MAPPING = 10_000  # pages that were read stay in memory until the database is closed
-_MAX_TEXT_BYTES = 2**20
-_IMAGE_MEMBERS = frozenset(("jpg", "jpeg", "png", "webp", "bmp", "tif", "tiff", "gif"))
-_TEXT_MEMBERS = ("txt", "text", "gt.txt", "label")
-_MEMBER = re.compile(r"((?:.*/)?[^./]+)\.([^/]*)")  # the key ends at the file name's first dot
+_SAMPLES_MEASURED = 200
+_IMAGE_MEMBERS = (b"jpg", b"png", b"jpeg", b"webp", b"bmp", b"tif", b"tiff", b"gif")
+_TEXT_MEMBERS = (b"txt", b"text", b"gt.txt", b"label")
+_MEMBER_KINDS = (
+    dict.fromkeys(_IMAGE_MEMBERS, "image") | dict.fromkeys(_TEXT_MEMBERS, "text") | {b"json": "json"}
+)
+_LANG = re.compile(rb'"lang": ?"([\w-]+)"')
+
+
+def _count_lmdb(path: Path) -> int:
+    with _transaction(path) as database:
+        count, keys = database.get(COUNT_KEY, b"").strip(), database.stat()["entries"]
+    if not count.isdigit() or int(count) > 2 * keys:
+        raise InputError(f"{path} has no true num-samples: it is unfinished, or no text recognition dataset")
+    return int(count)
 
 
 def _read_lmdb(path: Path, reading: Reading) -> Iterator[Entry]:
     with _transaction(path) as database:
-        count, keys = database.get(COUNT_KEY, b"").strip(), database.stat()["entries"]
         first = 0 if database.get(LABEL_KEY % 0) else 1  # a few converters count from 0
-    if not count.isdigit() or int(count) > 2 * keys:
-        raise InputError(f"{path} has no true num-samples: it is unfinished, or no text recognition dataset")
-    end = first + int(count)
+    end = first + _count_lmdb(path)
     for start in range(first, end, _ROWS_PER_MAPPING):
         with _transaction(path) as database:
             for number in range(start, min(start + _ROWS_PER_MAPPING, end)):
-                key = IMAGE_KEY % number
-                text = _decode(database.get(LABEL_KEY % number), key.decode(), reading)
-                if text is not None:
-                    yield Entry(key.decode(), text, database.get(key, b"") if reading.images else b"")
+                name = (key := IMAGE_KEY % number).decode()
+                if (text := _decode(database.get(LABEL_KEY % number), name, reading)) is not None:
+                    yield Entry(name, text, database.get(key, b"") if reading.images else b"")
 
 
 @contextmanager
@@ -53,45 +61,64 @@ def _transaction(path: Path) -> Iterator[Any]:
         raise InputError(f"cannot read {path} as LMDB: {error}") from None
 
 
+def _estimate_webdataset(path: Path) -> int:
+    with _archive(path) as (file, stored):
+        if file is stored:
+            file.seek(max(0, path.stat().st_size - BLOCK))
+            if file.read() != bytes(BLOCK):
+                raise ValueError("it is cut short")
+            file.seek(0)
+        count = sum(1 for _ in islice(_samples(file), _SAMPLES_MEASURED))
+        return count if count < _SAMPLES_MEASURED else count * path.stat().st_size // stored.tell()
+
+
 def _read_webdataset(path: Path, reading: Reading) -> Iterator[Entry]:
-    for key, parts in _samples(path, reading.images):
-        name = f"{path.name}/{key}"
-        try:
-            fields = json.loads(parts["json"]) if "json" in parts else {}
-            named = [reading.column] if reading.column else TEXT_NAMES
-            if kind := next((kind for kind in _TEXT_MEMBERS if kind in parts and not reading.column), None):
-                text = _decode(parts[kind], name, reading)
-            else:
-                text = as_text(next(fields[field] for field in named if field in fields))
-            lang = as_text(fields.get("lang"))
-        except (ValueError, TypeError, AttributeError, StopIteration):
-            reading.skipped.add("has no label", name)
-            continue
-        if text is not None:
-            yield Entry(name, text, parts.get("image", b""), lang=lang)
+    archive = path.name
+    with _archive(path) as (file, _):
+        for key, parts in _samples(file):
+            name, fields = f"{archive}/{key.decode(errors='replace')}", parts.get("json", b"")
+            label = parts["text"] if "text" in parts and not reading.column else _field(fields, reading)
+            if (text := _decode(label, name, reading)) is not None:
+                lang = _LANG.search(fields)
+                yield Entry(name, text, parts.get("image", b""), lang=lang and lang[1].decode())
 
 
-def _samples(path: Path, images: bool) -> Iterator[tuple[str, dict[str, bytes]]]:
-    """Runs of members with one key, by suffix; any image is under `image`."""
-    key, parts = None, dict[str, bytes]()
+@contextmanager
+def _archive(path: Path) -> Iterator[tuple[BinaryIO, BinaryIO]]:
+    """The tar stream, and the file that it may be compressed in."""
     try:
-        packed = path.suffix.lower() in (".gz", ".tgz")
-        with cast(BinaryIO, gzip.open(path)) if packed else path.open("rb", buffering=2**18) as file:
-            for name, size in members(file):
-                if not (match := _MEMBER.fullmatch(name)):
-                    continue
-                if match[1] != key:
-                    if key is not None:
-                        yield key, parts
-                    key, parts = match[1], {}
-                if (kind := match[2].lower()) not in _IMAGE_MEMBERS:
-                    parts[kind] = file.read(min(size, _MAX_TEXT_BYTES))
-                elif images:
-                    parts["image"] = file.read(min(size, MAX_IMAGE_BYTES + 1))
+        with path.open("rb", buffering=2**18) as stored:
+            packed = stored.peek(2).startswith(b"\x1f\x8b")
+            yield cast(BinaryIO, gzip.GzipFile(fileobj=stored)) if packed else stored, stored
     except (OSError, ValueError, EOFError, zlib.error) as error:
         raise InputError(f"cannot read {path} as a tar file: {error}") from None
-    if key is not None:
+
+
+def _samples(file: BinaryIO) -> Iterator[tuple[bytes, dict[str, bytes]]]:
+    """Runs of members with one key, which ends at the first dot of the file name."""
+    key, parts = b"", dict[str, bytes]()
+    for name, data in members(file, MAX_IMAGE_BYTES + 1):
+        stem, _, suffix = name.partition(b".")
+        if b"/" in suffix:  # that dot was in a folder's name
+            suffix = name.rpartition(b"/")[2].partition(b".")[2]
+            stem = name[: -len(suffix) - 1]
+        if kind := _MEMBER_KINDS.get(suffix.lower()):
+            if stem != key or kind in parts:
+                if parts:
+                    yield key, parts
+                key, parts = stem, {}
+            parts[kind] = data
+    if parts:
         yield key, parts
+
+
+def _field(fields: bytes, reading: Reading) -> bytes | None:
+    with suppress(ValueError, TypeError, StopIteration, RecursionError):
+        values, names = json.loads(fields), [reading.column] if reading.column else TEXT_NAMES
+        return as_text(next(values[name] for name in names if name in values)).encode(
+            reading.encoding or "utf-8"
+        )
+    return None
 
 
 def _decode(label: bytes | None, name: str, reading: Reading) -> str | None:
@@ -105,5 +132,9 @@ def _decode(label: bytes | None, name: str, reading: Reading) -> str | None:
         return None
 
 
-LMDB = Layout("lmdb", (".mdb", ".lmdb"), lambda file: file.path.name != "lock.mdb", _read_lmdb)
-WEBDATASET = Layout("webdataset", (".tar", ".tgz"), lambda file: True, _read_webdataset)
+LMDB = Layout(
+    "lmdb", (".mdb", ".lmdb"), lambda file: file.path.name != "lock.mdb", _read_lmdb, estimate=_count_lmdb
+)
+WEBDATASET = Layout(
+    "webdataset", (".tar", ".tgz"), lambda file: True, _read_webdataset, estimate=_estimate_webdataset
+)

@@ -92,7 +92,11 @@ COCO_TEXT = Layout(
 )
 TEXTOCR = Layout("textocr", (".json",), _has(r'"(imgs|anns|imgToAnns)"\s*:\s*\{'), _read_coco)
 RECTS = Layout(
-    "rects", (".json",), _has(r'(?s)"lines"\s*:\s*\[.*"transcription"'), _read_rects, per_photo=True
+    "rects",
+    (".json",),
+    _has(r'(?s)^(?=.*"transcription").*"(lines|chars)"\s*:\s*\['),
+    _read_rects,
+    per_photo=True,
 )
 MMOCR = Layout("mmocr", (".json",), _has(r'"data_list"\s*:\s*\['), _read_mmocr)
 BSTD_SCENES = Layout("bstd-scenes", (".json",), _has(r'"polygon_\d+"\s*:\s*\{'), _read_bstd)

@@ -15,10 +15,10 @@ MLT_SCRIPT = "(?:Arabic|Bangla|Chinese|Hindi|Japanese|Korean|Latin|Mixed|None|Sy
 _IMAGE = rf"\s*(?P<image>[^\t\"]+?{IMAGE_SUFFIX})"
 
 _MJSYNTH = re.compile(r"(?P<image>(?:\S*/)?\d+_(?P<text>[^\s/]+)_(?P<word>\d+)\.jpg)(?: (?P=word))?\s*")
-_MJSYNTH_TEXTS = re.compile(r"^(?:\S*/)?\d+_([^\s/]+)_\d+\.jpg(?: \d+)? *$", re.MULTILINE)
+_MJSYNTH_TEXTS = re.compile(r"_([^\s/_]+)_\d+\.jpg")
 _ICDAR = re.compile(rf'{_IMAGE}, ?"(?P<text>.*)"\s*')
 _MLT = re.compile(rf"{_IMAGE},{MLT_SCRIPT},(?P<text>.*)")
-_PAIR = re.compile(rf"{_IMAGE}(?P<separator> *[\t,;]| )(?P<text>.*)")
+_PAIR = re.compile(rf"{_IMAGE}(?P<separator> *[\t,;]| )(?P<text>[^\t]*\t*)")
 _EASYOCR = re.compile(rf"{_IMAGE},(?P<text>.*)")
 
 
@@ -45,14 +45,20 @@ def _reader(
     )
 
 
+def _mjsynth_entry(line: str) -> Entry:
+    match = _MJSYNTH.fullmatch(line)
+    if match is None:
+        raise ValueError(line)
+    return Entry(match["image"], match["text"])
+
+
 def _mjsynth_texts(path: Path, reading: Reading) -> Iterator[str]:
     def texts(block: str) -> list[str]:
         found = _MJSYNTH_TEXTS.findall(block)
-        if len(found) <= block.count("\n"):
-            for line in block.split("\n"):
-                if line.strip() and not _MJSYNTH_TEXTS.match(line):
-                    reading.malformed(path, line)
-        return found
+        if len(found) == block.count("\n") + 1:
+            return found
+        lines = filter(str.strip, block.split("\n"))
+        return [entry.text for entry in reading.entries(path, lines, _mjsynth_entry)]
 
     with open_text(path, reading.encoding) as text:
         yield from chain.from_iterable(map(texts, text.blocks()))
@@ -60,19 +66,20 @@ def _mjsynth_texts(path: Path, reading: Reading) -> Iterator[str]:
 
 def _is_icdar(file: Opening) -> bool:
     """A spreadsheet quotes too, but without the space, and it doubles the quotes inside."""
-    by_spreadsheet = any(re.search(r',".*[^\\]"".', line) for line in file.lines)
-    return mostly(_ICDAR.fullmatch, file.lines) and not by_spreadsheet
+    by_spreadsheet = (re.search(r',".*[^\\]"".', line) for line in file.lines)
+    return mostly(_ICDAR.fullmatch, file.lines) and not any(by_spreadsheet)
 
 
 def _is_pairs(file: Opening) -> bool:
     """A path and a label on each line, with no header, no third column and no quoting."""
     pairs = [match for line in file.lines if (match := _PAIR.fullmatch(line))]
-    if 2 * len(pairs) <= len(file.lines) or not _PAIR.fullmatch(file.lines[0]):
+    if 2 * len(pairs) <= len(file.lines):
         return False
     separator, texts = pairs[0]["separator"][-1], [match["text"] for match in pairs]
     if separator == " ":
         return True
-    return not mostly(lambda text: separator in text, texts) and not _quoted(texts, separator)
+    more_columns = mostly(lambda text: separator in text, texts)
+    return bool(_PAIR.fullmatch(file.lines[0])) and not more_columns and not _quoted(texts, separator)
 
 
 def _is_easyocr(file: Opening) -> bool:

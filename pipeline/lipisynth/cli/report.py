@@ -12,7 +12,7 @@ from lipisynth.cli.progress import progress
 def command(
     datasets: Annotated[
         list[str],
-        typer.Argument(metavar="DIR...", help="Folders, or s3://bucket/prefix. Several are compared."),
+        typer.Argument(metavar="DIR", help="Folders, or s3://bucket/prefix. Several are compared."),
     ],
     out: Annotated[
         str | None,

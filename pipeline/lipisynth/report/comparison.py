@@ -28,11 +28,12 @@ def coverages(censuses: Sequence[Census]) -> list[Coverage]:
 def _pairs(censuses: Sequence[Census]) -> list[tuple[Census, Census]]:
     """Generated against imported sets, of one script where possible. Failing that, any two of one script."""
     generated = [census for census in censuses if census.dataset.manifest.origin == "generated"]
+    sources = [census for census in generated if census.dataset.manifest.kind == "images"] or generated
     pairs = [
         (source, target)
         for target in censuses
         if target not in generated
-        for source in [census for census in generated if _alike(census, target)] or generated
+        for source in [census for census in sources if _alike(census, target)] or sources
     ]
     return pairs or [pair for pair in permutations(censuses, 2) if _alike(*pair)]
 

@@ -23,6 +23,7 @@ class Sample:
     maker: str | None  # the font or the voice
     id: str | None = None
     spoken: str | None = None
+    frames: int = 0
     sound: str | None = None
     rebuilt: bool = False  # whether the sound was made from the spectrogram
 
@@ -74,6 +75,7 @@ def _clip(table: pa.Table, spectrogram: Spectrogram) -> Sample:
         spectrogram_url(mel),
         row["voice"],
         spoken=row["spoken"],
+        frames=row["frames"],
         sound=data_url("audio/wav", sound),
         rebuilt=not stored,
     )

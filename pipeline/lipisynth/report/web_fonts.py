@@ -28,7 +28,7 @@ def web_fonts(characters: Collection[str]) -> dict[str, bytes]:
 def _subset(script: str, characters: Collection[str]) -> bytes:
     """An Indic font keeps its whole script, since shaping calls on letters that the text does not have."""
     face, plan = hb.Face(hb.Blob.from_file_path(plain_font(script))), hb.SubsetInput()
-    text = "".join(characters) + ZWJ + ZWNJ + DOTTED_CIRCLE
+    text = "".join(characters) + f"{ZWJ}{ZWNJ} {DOTTED_CIRCLE}"  # a joiner is drawn as a space of no width
     kept = {*map(ord, text), *map(ord, unicodedata.normalize("NFD", text))}
     if script != "Latin":
         kept.update(code for code in face.unicodes if script_of(chr(code)) == script)

@@ -44,9 +44,9 @@ SpeechJob.of(SpeechRecipe(labels={!r}, lang="en")).plan.hash
 """
 
 
-def vocabulary(count: int) -> list[str]:
+def vocabulary(count: int, commonest: int | None = None) -> list[str]:
     """Distinct in sound too, so that we gain nothing from speaking `Exit` and `EXIT` once."""
-    rows = lzma.decompress((CORPORA / "en.txt.xz").read_bytes()).decode().lower().split()
+    rows = lzma.decompress((CORPORA / "en.txt.xz").read_bytes()).decode().lower().split()[:commonest]
     words = sorted({row for row in rows if row.isascii() and row.isalpha()})
     words += [word + "ish" for word in words[: max(0, 2 * (count - len(words)))]]
     return random.Random(0).sample(sorted(set(words)), count)

@@ -30,6 +30,7 @@ from lipisynth.speech.spectrogram import Spectrogram, SpectrogramSettings
 from lipisynth.text.labels import scored_form
 
 VOICE, RATE, BATCH = "en_US-ljspeech-medium", 22050, 8
+COMMONEST = 5000  # words to draw from: a recogniser cannot spell rare names
 
 
 def stock_under_our_noise(words: list[str]) -> list[Waveform]:
@@ -98,7 +99,10 @@ def recognition(words: list[str], sources: dict[str, list[np.ndarray]]) -> None:
 
 
 def main(count: str = "200") -> None:
-    words, devices = vocabulary(int(count)), ["cpu", "openvino"] if find_spec("openvino") else ["cpu"]
+    words, devices = (
+        vocabulary(int(count), COMMONEST),
+        ["cpu", "openvino"] if find_spec("openvino") else ["cpu"],
+    )
     mel_differences(words, devices)
     voice = piper.PiperVoice.load(voice_files(VOICE, "en")[0])
     stock = [np.concatenate([chunk.audio_float_array for chunk in voice.synthesize(word)]) for word in words]

@@ -4,7 +4,10 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
-from lipisynth.dataset.reader import Dataset, Location
+from lipisynth.dataset.claims import holder
+from lipisynth.dataset.manifest import MANIFEST
+from lipisynth.dataset.reader import Dataset, input_errors, parse_manifest
+from lipisynth.dataset.store import Location, store_at
 from lipisynth.jobs.speech_job import SpeechJob
 from lipisynth.jobs.speech_recipe import SpeechRecipe
 from lipisynth.run.options import RunOptions
@@ -46,6 +49,9 @@ def generate_speech(
     """
     overrides = {name: value for name, value in locals().items() if name in SpeechRecipe.model_fields}
     settings = SpeechRecipe.load(recipe, **overrides)
+    with input_errors():  # before a voice is downloaded, someone else's folder is refused
+        store = store_at(out)
+        holder(store, parse_manifest(store.read(MANIFEST), store.location))
     if settings.chosen_engine.hosted or settings.device == "cuda":
         # One process keeps a service or a GPU busy. So there is one rate limit, and credentials stay here.
         options |= {"workers": 1, "address": None}

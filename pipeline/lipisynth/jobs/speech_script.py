@@ -8,8 +8,10 @@ from lipisynth.formats.labels import read_labels
 from lipisynth.jobs.speech_recipe import SpeechRecipe
 from lipisynth.skips import Skips
 from lipisynth.speech.noise import noise_seed
-from lipisynth.speech.spoken import Unspeakable, has_unspoken_symbol, spoken_form
+from lipisynth.speech.spoken import FOREIGN_LETTERS, Unspeakable, has_unspoken_symbol, spoken_form
 from lipisynth.text.languages import LANGUAGES
+
+LEAST_SHARE_IN_SCRIPT = 0.05  # low, since a benchmark such as MLT holds many scripts
 
 
 @dataclass(frozen=True)
@@ -30,14 +32,11 @@ def write_script(recipe: SpeechRecipe) -> Script:
     skipped = Skips()
     skipped.merge(source.skipped)
     groups = _by_spoken_form(labels, recipe.lang, recipe.limit, skipped)
-    if not groups:
-        raise InputError(
-            f"no label in {recipe.labels} can be spoken in {LANGUAGES[recipe.lang].name} ({skipped}): "
-            "check --lang and --labels"
-        )
     texts = sorted(groups, key=lambda text: noise_seed(recipe.seed, "order", text))
     ordered = [sorted(groups[text]) for text in texts]
-    return Script(texts, ordered, skipped, _notes([label for group in ordered for label in group]))
+    spoken = [label for group in ordered for label in group]
+    _check_language(recipe, spoken, skipped)
+    return Script(texts, ordered, skipped, _notes(spoken))
 
 
 def _by_spoken_form(labels: list[str], lang: str, limit: int | None, skipped: Skips) -> dict[str, list[str]]:
@@ -53,6 +52,17 @@ def _by_spoken_form(labels: list[str], lang: str, limit: int | None, skipped: Sk
         if (taken := taken + 1) == limit:
             break
     return groups
+
+
+def _check_language(recipe: SpeechRecipe, spoken: list[str], skipped: Skips) -> None:
+    """Numbers can be said in any language, so they do not show that the labels are in this one."""
+    name = LANGUAGES[recipe.lang].name
+    own = sum(any(map(str.isalpha, label)) for label in spoken)
+    foreign = skipped.counts.get(FOREIGN_LETTERS.format(name), 0)
+    if own < LEAST_SHARE_IN_SCRIPT * (own + foreign):
+        raise InputError(f"{recipe.labels} is mostly not in {name}'s script ({skipped}): check --lang")
+    if not spoken:
+        raise InputError(f"no label in {recipe.labels} can be spoken ({skipped}): check --labels")
 
 
 def _notes(labels: list[str]) -> list[str]:

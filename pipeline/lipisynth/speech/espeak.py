@@ -17,6 +17,7 @@ from lipisynth.speech import espeak_process
 from lipisynth.speech.clips import Waveform, longest_seconds
 from lipisynth.speech.engines import Order, Speak
 from lipisynth.speech.espeak_process import LENGTH, SAMPLE_RATE
+from lipisynth.speech.mandarin import without_misreadings
 from lipisynth.speech.noise import noise_seed
 from lipisynth.speech.spectrogram import FULL_SCALE
 from lipisynth.speech.voices import Accent, Sex, Voice, some
@@ -56,7 +57,7 @@ class EspeakSpeaker:
     packages = ("espeakng-loader",)
 
     def open(self) -> Speak:
-        return self._speak
+        return without_misreadings(self._speak) if self.name.startswith("cmn") else self._speak
 
     def _speak(self, texts: Sequence[str]) -> list[Waveform]:
         request = {

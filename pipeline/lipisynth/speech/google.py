@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache, partial
+from threading import Event
 
 import soundfile
 
@@ -60,16 +61,21 @@ class GoogleSpeaker:
         return self._speak
 
     def _speak(self, texts: Sequence[str]) -> list[Waveform | Refusal]:
-        unpaid, refusals = [text for text in texts if not self.store.has(self.name, text)], {}
-        if unpaid:
-            # After a failure or Ctrl-C, what has not been sent is dropped, and what has is still kept.
-            with ThreadPoolExecutor(self.settings.concurrency) as pool:
-                bought = pool.map(partial(self._buy, _service(self.settings)), unpaid)
-                refusals = dict(zip(unpaid, bought, strict=True))
+        unpaid = [text for text in texts if not self.store.has(self.name, text)]
+        refusals = dict(zip(unpaid, self._buy_all(unpaid), strict=True)) if unpaid else {}
         return [refusals.get(text) or self._read(text) for text in texts]
 
-    def _buy(self, service: Service, text: str) -> Refusal | None:
-        audio = service.synthesise(self.name, self.sex, text)
+    def _buy_all(self, texts: Sequence[str]) -> list[Refusal | None]:
+        """After a failure or Ctrl-C, what has not been sent is dropped, and what has is still kept."""
+        service, stop = _service(self.settings), Event()
+        with ThreadPoolExecutor(self.settings.concurrency) as pool:
+            try:
+                return list(pool.map(partial(self._buy, service, stop), texts))
+            finally:
+                stop.set()
+
+    def _buy(self, service: Service, stop: Event, text: str) -> Refusal | None:
+        audio = service.synthesise(self.name, self.sex, text, stop)
         if isinstance(audio, Refusal):
             return audio
         try:

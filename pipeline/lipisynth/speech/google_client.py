@@ -11,8 +11,8 @@ from google.cloud.texttospeech import TextToSpeechClient
 from google.cloud.texttospeech_v1.services.text_to_speech.transports import TextToSpeechGrpcTransport
 
 from lipisynth.errors import InputError
+from lipisynth.speech.paid_audio import EMULATOR
 
-EMULATOR = "LIPISYNTH_GOOGLE_EMULATOR"  # host:port of a stand-in server, which is sent no credentials
 _CURE = (
     "set GOOGLE_APPLICATION_CREDENTIALS to the path of a service account's key file, "
     "or run `gcloud auth application-default login`"

@@ -1,10 +1,10 @@
 """Requests to Google: under one rate limit, with time-outs and a bounded number of attempts."""
 
 import io
-import random
-import threading
 import time
 from collections.abc import Callable
+from random import SystemRandom
+from threading import Event, Lock
 from typing import Any
 
 import soundfile
@@ -28,7 +28,7 @@ class RateLimit:
     """Spaces out the calls of any number of threads."""
 
     def __init__(self, per_minute: float) -> None:
-        self._interval, self._next, self._lock = 60 / per_minute, 0.0, threading.Lock()
+        self._interval, self._next, self._lock = 60 / per_minute, 0.0, Lock()
 
     def wait(self) -> None:
         with self._lock:
@@ -45,7 +45,7 @@ class Service:
         """Free of charge."""
         code = "cmn" if lang == "zh" else lang
         try:
-            listed = self._call(self._client.list_voices, {"language_code": code}, attempts=3).voices
+            listed = self._call(self._client.list_voices, {"language_code": code}, 3, Event()).voices
         except (api.GoogleAPICallError, GoogleAuthError) as error:
             raise InputError(f"cannot list Google's voices: {_explain(error)}") from None
         return [
@@ -54,8 +54,11 @@ class Service:
             if voice.name.startswith(f"{code}-")
         ]
 
-    def synthesise(self, voice: str, sex: Sex | None, text: str) -> bytes | Refusal:
-        """A WAV file at the voice's own sample rate, which serves any spectrogram settings."""
+    def synthesise(self, voice: str, sex: Sex | None, text: str, stop: Event) -> bytes | Refusal:
+        """A WAV file at the voice's own sample rate, which serves any spectrogram settings.
+
+        Once `stop` is set, a failure is not retried.
+        """
         locale = "-".join(voice.split("-")[:2])
         request = {
             "input": {"text": text},
@@ -64,7 +67,7 @@ class Service:
         }
         try:
             for _ in range(EMPTY_REPLIES):
-                reply = self._call(self._client.synthesize_speech, request, self._settings.attempts)
+                reply = self._call(self._client.synthesize_speech, request, self._settings.attempts, stop)
                 if _has_sound(reply.audio_content):
                     return reply.audio_content
         except (api.InvalidArgument, api.InternalServerError) as error:  # these can be the text's doing
@@ -76,18 +79,19 @@ class Service:
             ) from None
         return Refusal("Google's reply had no audio")
 
-    def _call(
-        self, method: Callable[..., Any], request: dict[str, Any], attempts: int, wait: float = 0
-    ) -> Any:
-        self._limit.wait()
-        try:
+    def _call(self, method: Callable[..., Any], request: dict[str, Any], attempts: int, stop: Event) -> Any:
+        def attempt() -> Any:
+            self._limit.wait()
             return method(request, timeout=self._settings.timeout_seconds, retry=None)
-        except _PASSING:
-            if attempts == 1:
-                raise
-        wait = min(2 * wait or self._settings.backoff_seconds, LONGEST_WAIT)
-        time.sleep(wait * random.SystemRandom().uniform(0.75, 1.25))  # so that threads do not return as one
-        return self._call(method, request, attempts - 1, wait)
+
+        for failures in range(attempts - 1):
+            try:
+                return attempt()
+            except _PASSING:
+                wait = min(self._settings.backoff_seconds * 2**failures, LONGEST_WAIT)
+                if stop.wait(wait * SystemRandom().uniform(0.75, 1.25)):  # so threads do not return as one
+                    raise
+        return attempt()
 
 
 def _has_sound(wav: bytes) -> bool:

@@ -11,6 +11,8 @@ import platformdirs
 from lipisynth.assets.cache import fingerprint, write_atomically
 from lipisynth.errors import InputError
 
+EMULATOR = "LIPISYNTH_GOOGLE_EMULATOR"  # host:port of a stand-in server, which is sent no credentials
+
 
 @dataclass(frozen=True)
 class PaidAudio:
@@ -20,7 +22,8 @@ class PaidAudio:
     def at(cls, folder: Path | None) -> Self:
         """By default among the user's data: a cache folder is liable to be cleaned."""
         home = os.environ.get("LIPISYNTH_CACHE") or platformdirs.user_data_dir("lipisynth")
-        return cls(folder.expanduser().absolute() if folder else Path(home, "paid-audio"))
+        name = "emulated-audio" if os.environ.get(EMULATOR) else "paid-audio"
+        return cls(folder.expanduser().absolute() if folder else Path(home, name))
 
     def path(self, voice: str, text: str) -> Path:
         key = fingerprint([voice, text])

@@ -15,6 +15,7 @@ from lipisynth.assets.files import Asset
 from lipisynth.errors import InputError
 from lipisynth.speech.clips import Refusal, Waveform, longest_seconds
 from lipisynth.speech.engines import Device, Order, Speak
+from lipisynth.speech.mandarin import without_misreadings
 from lipisynth.speech.noise import noise_seed
 from lipisynth.speech.piper_catalogue import alternatives, voice_files
 from lipisynth.speech.piper_catalogue import voices as voices
@@ -56,7 +57,8 @@ class PiperSpeaker:
 
     def open(self) -> Speak:
         graph, _ = self.files.values()
-        return partial(self._speak, Vits(graph.path, self.config, self.number, self.device))
+        speak = partial(self._speak, Vits(graph.path, self.config, self.number, self.device))
+        return without_misreadings(speak) if self.config.espeak_voice == "cmn" else speak
 
     def sentence(self, text: str) -> Sentence | None:
         """None if the voice lacks a sound, which piper-tts would drop with no more than a log line."""

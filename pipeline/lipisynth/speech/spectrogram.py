@@ -58,20 +58,20 @@ class SpectrogramSettings(Settings):
 @dataclass(frozen=True)
 class Spectrogram:
     settings: SpectrogramSettings
-    window: NDArray[np.floating]
+    window: NDArray[np.float64]  # in float32, the FFT's error would show near the floor
     filters: scipy.sparse.csr_array | None  # sparse, so no BLAS and its threads can change the last bits
 
     @classmethod
     def of(cls, settings: SpectrogramSettings) -> Self:
         window = _WINDOWS[settings.window](settings.window_length + 1)[:-1] / FULL_SCALE
-        if settings.scale == "linear":  # a single bin near the floor needs the precision; a band does not
-            return cls(settings, window, None)
-        return cls(settings, window.astype(np.float32), scipy.sparse.csr_array(_mel_filters(settings)))
+        filters = scipy.sparse.csr_array(_mel_filters(settings)) if settings.scale == "mel" else None
+        return cls(settings, window, filters)
 
     def __call__(self, clip: Clip) -> NDArray[np.float16]:
         """[frames, columns], each value from 0 to 1."""
         settings = self.settings
-        spectrum = np.abs(scipy.fft.rfft(self._frames(clip) * self.window, settings.fft_size))
+        stft = scipy.fft.rfft(self._frames(clip) * self.window, settings.fft_size)
+        spectrum = np.abs(stft.astype(np.complex64))
         if settings.power == 2:
             spectrum *= spectrum
         if self.filters is not None:

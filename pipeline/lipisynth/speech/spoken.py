@@ -11,6 +11,8 @@ from lipisynth.speech.readings import INITIALISMS, PLAIN_LETTERS, READINGS, SHOR
 from lipisynth.text.labels import without_joiners
 from lipisynth.text.languages import LANGUAGES
 
+FOREIGN_LETTERS = "has letters that a voice for {} cannot read"
+
 _VARIANT = regex.compile(r"[\pL\uff00-\uffef℃℉]+")  # ligatures and full-width forms, but not ™ or ½
 _DIGIT = regex.compile(r"(?![0-9])\d")
 _SPELT_OUT = regex.compile(f"[A-Za-z]|{INITIALISMS}|(?!(?:{SHORT_FORMS})$)[B-DF-HJ-NP-TV-XZ]+")
@@ -95,4 +97,4 @@ def _letter(letter: str, lang: str) -> str:
     bare = regex.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", letter))
     if own.fullmatch(plain := PLAIN_LETTERS.get(bare, bare)):
         return plain
-    raise Unspeakable(f"has letters that a voice for {LANGUAGES[lang].name} cannot read")
+    raise Unspeakable(FOREIGN_LETTERS.format(LANGUAGES[lang].name))

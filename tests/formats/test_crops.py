@@ -35,6 +35,8 @@ LABEL_FILES = {
         "metadata.jsonl",
         "\n".join(json.dumps({"file_name": f"img/{n}.jpg", "text": w}) for n, w in enumerate(WORDS, 1)),
     ),
+    "table, MLT's after Excel": ("gt.txt", '1.jpg,Hindi,कृपया,\n2.jpg,Latin,"a,""b""",\n3.jpg,Symbols,007,\n'),
+    "table, quoted labels": ("gt.tsv", '1.jpg\t"कृपया"\n2.jpg\t"a,\\"b\\""\n3.jpg\t"007"\n'),
     "doctr": ("labels.json", {f"{n}.jpg": word for n, word in enumerate(WORDS, 1)}),
     "mmocr": (
         "a.json",
@@ -67,6 +69,18 @@ def test_label_files(case, folder, crop, tmp_path, contents, expected):
     dataset = import_dataset(source, tmp_path / "out")
     assert contents(dataset) == {"train": expected}
     assert dataset.manifest.recipe["layouts"] == [case.partition(",")[0]]
+
+
+def test_a_line_break_in_a_spreadsheet_cell(folder, crop, imported):
+    source = folder({"labels.tsv": '1.jpg\t"two\nlines"\n1.jpg\ta\n1.jpg\tb\n', "1.jpg": crop(1)})
+    assert [text for text, _ in imported(source)["train"]] == ["two lines", "a", "b"]
+
+
+def test_downloads_beside_the_unpacked_folder_are_no_label_files(folder, crop, imported):
+    source = folder({"set/gt.txt": "1.jpg\ta", "set/1.jpg": crop(1), "ch4_training.zip": b"PK\x03\x04"})
+    with tarfile.open(source / "set.tar.gz", "w:gz") as tar:
+        tar.add(source / "set", "set")
+    assert imported(source) == {"train": [("a", crop(1))]}
 
 
 def test_mjsynth(folder, crop, imported):

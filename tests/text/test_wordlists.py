@@ -83,6 +83,11 @@ def test_frequencies(read, name, content):
     assert dict(zip(words.labels, words.frequencies, strict=True)) == COUNTED
 
 
+def test_a_single_column(read):
+    for above in ("", "word\n", "sep=,\nword\n", "My list\n\nText\n", "Hindi words\n"):
+        assert read(above + 'कृपया\n"क, ख"\nगया\nघर\n', "a.csv").labels == ["कृपया", "क, ख", "गया", "घर"]
+
+
 def test_a_point_is_decimal_if_any_cell_shows_it(read):
     assert read("word,weight\na,1.250\nb,0.5\n", "a.csv").frequencies == [1.25, 0.5]
 

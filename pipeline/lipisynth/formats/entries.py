@@ -40,7 +40,7 @@ class Reading:
         for item in items:
             try:
                 entry = make(item)
-            except (LookupError, TypeError, ValueError, AttributeError):
+            except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
                 self.malformed(path, item)
             else:
                 yield entry

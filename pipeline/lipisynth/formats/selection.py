@@ -10,6 +10,7 @@ from fontTools import unicodedata
 from lipisynth.errors import InputError
 from lipisynth.formats.entries import Entry, Reading
 from lipisynth.formats.sources import Part, Source
+from lipisynth.text.columns import NO_LANGUAGE
 from lipisynth.text.languages import LANGUAGES, language_code
 from lipisynth.text.scripts import script_of
 from lipisynth.text.wordlists import checked_label
@@ -33,7 +34,8 @@ def script_named(name: str) -> str:
 
 def language_of(entry: Entry, script: str) -> str:
     """The source's word for it, or else our language in that script."""
-    return _code(entry.lang) if entry.lang else _LANGUAGE_OF_SCRIPT.get(script, "und")
+    code = _code(entry.lang) if entry.lang else None
+    return code if code and code not in NO_LANGUAGE else _LANGUAGE_OF_SCRIPT.get(script, "und")
 
 
 @dataclass(frozen=True)

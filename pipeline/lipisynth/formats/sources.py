@@ -114,7 +114,7 @@ def _listing(folder: Path) -> tuple[list[Path], list[Path]]:
                     continue
                 if item.is_dir(follow_symlinks=False):
                     folders.append(Path(item))
-                elif "." in item.name and text_suffix(item.name) in SUFFIXES and item.is_file():
+                elif (suffix := text_suffix(item.name)) and suffix in SUFFIXES and item.is_file():
                     files.append(Path(item))
     except OSError as error:
         raise InputError(f"cannot read {folder}: {error.strerror}") from None

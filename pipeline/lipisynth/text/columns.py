@@ -14,6 +14,7 @@ TEXT_NAMES = ("text", "word", "words", "label", "labels", "transcription", "gt",
 FREQUENCY_NAMES = ("frequency", "freq", "count", "counts", "weight", "occurrences", "wordcount")
 IMAGE_NAMES = ("image", "img", "file", "filename", "path", "filepath", "imagepath", "imgpath", "imagename")
 IMAGE_SUFFIX = r"\.(?i:jpe?g|png|bmp|tiff?|webp|gif)"
+NO_LANGUAGE = ("latin", "devanagari", "han", "symbols", "mixed", "none")  # yet found in such columns
 
 _NUMBER = re.compile(r"[-+]?\.?\d[\d.,\s']*(?:[eE][-+]?\d+)?")
 _IMAGE_PATH = re.compile(rf"{IMAGE_SUFFIX}\s*$")
@@ -21,7 +22,7 @@ _LANGUAGE_NAMES = {
     name.lower()
     for known in LANGUAGES.values()
     for name in (known.code, known.name, known.script, *known.aliases)
-} | {"assamese", "kannada", "marathi", "meitei", "odia", "punjabi", "urdu"}
+} | {"assamese", "kannada", "marathi", "meitei", "odia", "punjabi", "urdu", *NO_LANGUAGE}
 
 
 def column_key(name: str) -> str:

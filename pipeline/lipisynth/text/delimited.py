@@ -130,7 +130,7 @@ def _tab_dialect(text: Text, names: set[str]) -> _Dialect:
 
 
 def _regular(rows: Sequence[Row]) -> bool:
-    return len({len(row) for row in rows if not row[0].startswith("#")}) == 1
+    return len({len(row) for row in rows if not _is_remark(row)}) == 1
 
 
 def _ranked(rows: Sequence[Row]) -> bool:
@@ -165,7 +165,7 @@ def _named_header(rows: Sequence[Row], names: set[str]) -> int | None:
     for at, row in enumerate(rows[:_TITLE_ROWS]):
         known = sum(column_key(cell) in names for cell in row)
         if known and not any(map(_is_data, row)):
-            titles = all(_filled(above) < _filled(row) or above[0].startswith("#") for above in rows[:at])
+            titles = all(_filled(above) < _filled(row) or _is_remark(above) for above in rows[:at])
             if titles or known > 1 or (at <= 3 and not _filled(rows[at - 1])):
                 return at
     return None
@@ -182,6 +182,10 @@ def _unlike_the_rest(first: Row, rest: Sequence[Row]) -> bool:
         if name.strip() and name.isascii() and len(cells) > 2 and not any(map(str.isascii, cells)):
             return True
     return False
+
+
+def _is_remark(row: Row) -> bool:
+    return row[0].startswith(("#", "sep="))
 
 
 def _is_data(cell: str) -> bool:

@@ -13,7 +13,7 @@ from typing import Any, BinaryIO, cast
 from lipisynth.errors import InputError
 from lipisynth.formats.archives import BLOCK, members
 from lipisynth.formats.databases import COUNT_KEY, IMAGE_KEY, LABEL_KEY, lmdb_package
-from lipisynth.formats.entries import Entry, Layout, Reading, as_text
+from lipisynth.formats.entries import Entry, Layout, Opening, Reading, as_text
 from lipisynth.formats.pictures import MAX_IMAGE_BYTES
 from lipisynth.text.columns import TEXT_NAMES
 
@@ -61,6 +61,14 @@ def _transaction(path: Path) -> Iterator[Any]:
         raise InputError(f"cannot read {path} as LMDB: {error}") from None
 
 
+def _is_webdataset(archive: Opening) -> bool:
+    """As against the download that a benchmark was unpacked from."""
+    with _archive(archive.path) as (file, _):
+        return any(
+            "image" in parts and len(parts) > 1 for _, parts in islice(_samples(file), _SAMPLES_MEASURED)
+        )
+
+
 def _estimate_webdataset(path: Path) -> int:
     with _archive(path) as (file, stored):
         if file is stored:
@@ -88,7 +96,8 @@ def _archive(path: Path) -> Iterator[tuple[BinaryIO, BinaryIO]]:
     """The tar stream, and the file that it may be compressed in."""
     try:
         with path.open("rb", buffering=2**18) as stored:
-            packed = stored.peek(2).startswith(b"\x1f\x8b")
+            packed = stored.read(2) == b"\x1f\x8b"
+            stored.seek(0)
             yield cast(BinaryIO, gzip.GzipFile(fileobj=stored)) if packed else stored, stored
     except (OSError, ValueError, EOFError, zlib.error) as error:
         raise InputError(f"cannot read {path} as a tar file: {error}") from None
@@ -136,5 +145,5 @@ LMDB = Layout(
     "lmdb", (".mdb", ".lmdb"), lambda file: file.path.name != "lock.mdb", _read_lmdb, estimate=_count_lmdb
 )
 WEBDATASET = Layout(
-    "webdataset", (".tar", ".tgz"), lambda file: True, _read_webdataset, estimate=_estimate_webdataset
+    "webdataset", (".tar", ".tgz"), _is_webdataset, _read_webdataset, estimate=_estimate_webdataset
 )

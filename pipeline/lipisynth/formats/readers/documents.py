@@ -31,7 +31,7 @@ def _read_coco(path: Path, reading: Reading) -> list[Entry]:
     def entry(word: dict[str, Any]) -> Entry:
         photo, text = document["imgs"][str(word["image_id"])], as_text(word.get("utf8_string"))
         if "legibility" in word:  # COCO-Text
-            text, ignored = html.unescape(text), word["legibility"] != "legible"
+            text, ignored = html.unescape(text), "illegible" in word["legibility"].lower()
         else:
             ignored = text == "."
         # Only TextOCR's corners start at the word's own top left.

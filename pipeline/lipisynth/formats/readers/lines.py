@@ -7,11 +7,12 @@ from itertools import chain
 from pathlib import Path
 
 from lipisynth.formats.entries import Entry, Layout, Opening, Reading
-from lipisynth.text.columns import IMAGE_SUFFIX, column_key, is_image_path, mostly
+from lipisynth.text.columns import IMAGE_SUFFIX, column_key, mostly
 from lipisynth.text.delimited import QUOTED_CELL
 from lipisynth.text.textfiles import open_text
 
 MLT_SCRIPT = "(?:Arabic|Bangla|Chinese|Hindi|Japanese|Korean|Latin|Mixed|None|Symbols)"
+IN_QUOTES = re.compile(r'\s*"(.+)"\s*')
 _IMAGE = rf"\s*(?P<image>[^\t\"]+?{IMAGE_SUFFIX})"
 
 _MJSYNTH = re.compile(r"(?P<image>(?:\S*/)?\d+_(?P<text>[^\s/]+)_(?P<word>\d+)\.jpg)(?: (?P=word))?\s*")
@@ -70,42 +71,55 @@ def _is_icdar(file: Opening) -> bool:
     return mostly(_ICDAR.fullmatch, file.lines) and not any(by_spreadsheet)
 
 
+def _is_mlt(file: Opening) -> bool:
+    texts = [match["text"] for line in file.lines if (match := _MLT.fullmatch(line))]
+    return 2 * len(texts) > len(file.lines) and not _is_spreadsheet(file, texts, ",")
+
+
 def _is_pairs(file: Opening) -> bool:
-    """A path and a label on each line, with no header, no third column and no quoting."""
+    """A path and a label on each line, with no header."""
     pairs = [match for line in file.lines if (match := _PAIR.fullmatch(line))]
     if 2 * len(pairs) <= len(file.lines):
         return False
     separator, texts = pairs[0]["separator"][-1], [match["text"] for match in pairs]
-    if separator == " ":
-        return True
-    more_columns = mostly(lambda text: separator in text, texts)
-    return bool(_PAIR.fullmatch(file.lines[0])) and not more_columns and not _quoted(texts, separator)
+    headless = bool(_PAIR.fullmatch(file.lines[0]))
+    return separator == " " or (headless and not _is_spreadsheet(file, texts, separator))
 
 
 def _is_easyocr(file: Opening) -> bool:
-    texts = [line.partition(",")[2] for line in file.lines[1:]]
-    named = mostly(lambda line: is_image_path(line.partition(",")[0]), file.lines[1:])
-    return named and _is_easyocr_header(file.lines[0]) and not _quoted(texts, ",")
+    texts = [match["text"] for line in file.lines if (match := _EASYOCR.fullmatch(line))]
+    return bool(texts) and _is_easyocr_header(file.lines[0]) and not _is_quoted(file, texts, ",")
 
 
 def _is_easyocr_header(line: str) -> bool:
     return column_key(line) == "filename,words"
 
 
-def _quoted(texts: list[str], separator: str) -> bool:
-    """Whether a spreadsheet wrote these cells: all that needed quotes have them, and some did."""
+def _is_spreadsheet(file: Opening, texts: list[str], separator: str) -> bool:
+    """Whether these labels, each the rest of its line, are really further columns or quoted cells."""
+    return mostly(lambda text: separator in text, texts) or _is_quoted(file, texts, separator)
+
+
+def _is_quoted(file: Opening, texts: list[str], separator: str) -> bool:
     special = [text for text in texts if '"' in text or separator in text]
     needed = any('"' in text[1:-1] or separator in text for text in special)
-    return needed and all(map(QUOTED_CELL.fullmatch, special))
+    line_break = any(line.count('"') % 2 and not _PAIR.fullmatch(line) for line in file.lines[1:])
+    return (needed and all(map(QUOTED_CELL.fullmatch, special))) or line_break or all_in_quotes(texts)
 
 
-def _fits(pattern: re.Pattern[str]) -> Callable[[Opening], bool]:
-    return lambda file: mostly(pattern.fullmatch, file.lines)
+def all_in_quotes(texts: list[str]) -> bool:
+    return len(texts) > 1 and all(map(IN_QUOTES.fullmatch, texts))
 
 
-MJSYNTH = Layout("mjsynth", (".txt",), _fits(_MJSYNTH), _reader(_MJSYNTH), texts=_mjsynth_texts)
+MJSYNTH = Layout(
+    "mjsynth",
+    (".txt",),
+    lambda file: mostly(_MJSYNTH.fullmatch, file.lines),
+    _reader(_MJSYNTH),
+    texts=_mjsynth_texts,
+)
 ICDAR_CROPS = Layout("icdar-crops", (".txt",), _is_icdar, _reader(_ICDAR, unescape))
-MLT_CROPS = Layout("mlt-crops", (".txt",), _fits(_MLT), _reader(_MLT))
+MLT_CROPS = Layout("mlt-crops", (".txt",), _is_mlt, _reader(_MLT))
 EASYOCR = Layout("easyocr", (".csv",), _is_easyocr, _reader(_EASYOCR))
 PAIRS = Layout("pairs", (".txt", ".tsv", ""), _is_pairs, _reader(_PAIR))
 PADDLEOCR = replace(PAIRS, name="paddleocr")

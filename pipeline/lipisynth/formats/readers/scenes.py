@@ -13,10 +13,10 @@ from lipisynth.formats.readers.lines import MLT_SCRIPT, matches, unescape
 from lipisynth.text.columns import mostly
 from lipisynth.text.textfiles import open_text, parse_json
 
-_NUMBER = r"-?\d+(?:\.\d+)?"
-_FOUR = rf"\s*(?P<box>{_NUMBER}(?: *, *{_NUMBER}){{7}})"
+_NUMBER = r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"
+_FOUR = rf"\s*(?P<box>{_NUMBER}(?: *[,;\t] *{_NUMBER}){{7}})"
 _MLT = re.compile(rf"{_FOUR},{MLT_SCRIPT},(?P<text>.*)")
-_ICDAR_2015 = re.compile(rf"{_FOUR} *(?:,|$)(?P<text>.*)")
+_ICDAR_2015 = re.compile(rf"{_FOUR} *(?:[,;\t]|$)(?P<text>.*)")
 _ICDAR_2013 = re.compile(r'\s*(?P<box>-?\d+(?:[ ,]+-?\d+){3})[ ,]+(?P<quote>")?(?P<text>.*?)(?(quote)"|)\s*')
 _PADDLEOCR = re.compile(r"(?P<image>[^\t]+)\t(?P<words>\[\s*(?:\{.*\}\s*)?\])\s*")
 

@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 
 from lipisynth.errors import InputError
 from lipisynth.formats.entries import Entry, Layout, Opening, Reading, as_text
+from lipisynth.formats.readers.lines import IN_QUOTES, all_in_quotes, unescape
 from lipisynth.text.columns import IMAGE_NAMES, IMAGE_SUFFIX, Table, is_image_path, mostly
 from lipisynth.text.tables import JSON_SUFFIXES, open_table, parquet_errors
 from lipisynth.text.textfiles import text_suffix
@@ -31,7 +32,14 @@ def _read(path: Path, reading: Reading) -> Iterator[Entry]:
             del found["image"]  # embedded, and by far the most of the file
         columns = {field: indices[0] for field, indices in found.items() if indices}
         rows = (dict(zip(columns, row, strict=True)) for row in table.select(list(columns.values())))
-        yield from reading.entries(path, enumerate(rows, 1), lambda row: _entry(path, *row))
+        entries = reading.entries(path, enumerate(rows, 1), lambda row: _entry(path, *row))
+        quoted = all_in_quotes(table.cells(columns["text"]))  # as ICDAR's are, after a spreadsheet
+        yield from map(_unquoted, entries) if quoted else entries
+
+
+def _unquoted(entry: Entry) -> Entry:
+    match = IN_QUOTES.fullmatch(entry.text)
+    return entry._replace(text=unescape(match[1])) if match else entry
 
 
 def _entry(path: Path, number: int, cells: dict[str, Any]) -> Entry:

@@ -17,7 +17,7 @@ Lang = Annotated[
 Corpus = Annotated[
     Path | None,
     typer.Option(
-        metavar="FILE", help="Your own words or lines: text, CSV, TSV, JSON Lines, Parquet; - for stdin."
+        metavar="FILE", help="Your words or lines: text, CSV, TSV, JSON Lines, Parquet or - (stdin)."
     ),
 ]
 Mix = Annotated[

@@ -64,8 +64,9 @@ def usable_faces(recipe: ImageRecipe, language: Language, skipped: Skips) -> lis
             refused.add(f"font that {verdict.refusal}", verdict.face.file.origin.name)
     faces = [verdict.face for verdict in verdicts if not verdict.refusal]
     if not faces:
+        places = ", ".join(map(str, recipe.fonts))
         raise InputError(
-            f"no usable {language.name} font in {', '.join(map(str, recipe.fonts))} ({refused or 'none found'}): "
+            f"no usable {language.name} font in {places} ({str(refused) or 'none found'}): "
             "name other --fonts, or leave the flag out to use the bundled ones"
         )
     skipped.merge(refused)

@@ -107,7 +107,7 @@ def _divide(
             skipped.merge(unwritable)
             return shares, parts
     raise InputError(
-        f"no font can write any label of {recipe.corpus}, such as {corpus.words[0]!r}: add one that can with --fonts"
+        f"no font can write any label of {recipe.corpus}, such as {corpus.words[0]!r}: add one with --fonts"
     )
 
 

@@ -1,6 +1,6 @@
 """Image j of a split: a pure function of the job, the split and j."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any
@@ -13,6 +13,7 @@ from lipisynth.errors import RunError
 from lipisynth.jobs.image_recipe import ImageRecipe
 from lipisynth.jobs.image_words import UNWRITABLE
 from lipisynth.render.font_pool import FontPool
+from lipisynth.render.lockstep import Staged, in_lockstep
 from lipisynth.render.painter import MOST_ATTEMPTS, Painter, Picture
 from lipisynth.render.photos import Photos
 from lipisynth.render.shaping import Face
@@ -55,11 +56,12 @@ class Studio:
             for split, vocabulary in enumerate(materials.vocabularies)
         ]
 
-    def sample(self, split: int, number: int, skipped: Skips) -> Picture:
+    def sample(self, split: int, number: int, skipped: Skips) -> Staged[Picture]:
         rng = Random(self._recipe.seed << 64 | split << 56 | number)
         for _ in range(MOST_LABELS):
             label = self._labels[split].label(number, rng)
-            if picture := self._painter.picture(label, self._fonts[split], rng):
+            yield
+            if picture := (yield from self._painter.picture(label, self._fonts[split], rng)):
                 if picture.attempts > 1:
                     skipped.add(
                         "hard-to-read picture, drawn again with the same label", count=picture.attempts - 1
@@ -74,12 +76,13 @@ class Studio:
             f"{MOST_LABELS} labels running gave no legible picture: weaken the effects or raise --height"
         )
 
-    def table(self, split: str, numbers: Iterable[int]) -> tuple[pa.Table, Skips]:
+    def table(self, split: str, numbers: Sequence[int]) -> tuple[pa.Table, Skips]:
         skipped, place = Skips(), SPLITS.index(split)
         threads = cv2.getNumThreads()
         cv2.setNumThreads(1)
         try:
-            rows = [self._row(split, number, self.sample(place, number, skipped)) for number in numbers]
+            pictures = in_lockstep(self.sample(place, number, skipped) for number in numbers)
+            rows = [self._row(split, *numbered) for numbered in zip(numbers, pictures, strict=True)]
         finally:
             cv2.setNumThreads(threads)
         return pa.Table.from_pylist(rows, image_schema(self._recipe.mask, self._recipe.boxes)), skipped

@@ -43,7 +43,7 @@ class ImageRun(ImageSettings, RunOptions, total=False):
 def generate_images(
     recipe: ImageRecipe | File | None = None, /, *, out: Location, **keywords: Unpack[ImageRun]
 ) -> Dataset:
-    """Make an image dataset in `out`, or finish the one that was begun there. Keywords override the recipe."""
+    """Make an image dataset in `out`, or finish the one begun there. Keywords override the recipe."""
     settings: dict[str, Any] = dict(keywords)
     options = {key: settings.pop(key) for key in RunOptions.__annotations__ if key in settings}
     return run(plan_images(ImageRecipe.load(recipe, **settings)), out, **options)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import regex
 import uharfbuzz as hb
 from fontTools import unicodedata
 
@@ -13,6 +15,7 @@ from lipisynth.assets.cache import cached
 from lipisynth.assets.files import Asset
 from lipisynth.render.font_files import font_blob
 from lipisynth.render.likeness import false_groups
+from lipisynth.render.raster import rasterise
 from lipisynth.render.shaping import Face, Typeface, shape
 
 AUDIT_VERSION = 1  # raise it when a verdict may change, so that cached ones are not used
@@ -28,6 +31,10 @@ MUST_JOIN = {
 }
 # For these we have no such list, and ask only that the font has rules for the script.
 NEED_RULES = ("Gurmukhi", "Kannada", "Khmer", "Myanmar", "Oriya", "Sinhala", "Tibetan")
+# Many fonts give each weight a family name of its own.
+_STYLE_WORDS = regex.compile(
+    r"(?i)(?<=\S)([ -](semi|demi|extra|ultra)?[ -]?(thin|light|regular|medium|bold|black|heavy|italic))+$"
+)
 
 
 @dataclass(frozen=True)
@@ -60,8 +67,8 @@ def _cached_verdicts(file: Asset, script: str) -> list[Verdict]:
         cached("font-audits", [AUDIT_VERSION, hb.version_string(), file.sha256, script], examine)
     )
     return [
-        Verdict(Face(file, index, name, family, tuple(false)), refusal)
-        for index, (name, family, false, refusal) in enumerate(found)
+        Verdict(Face(file, index, name, family, tuple(false), stroke), refusal)
+        for index, (name, family, false, stroke, refusal) in enumerate(found)
     ]
 
 
@@ -69,22 +76,32 @@ def _examine(file: Asset, index: int, script: str) -> list[Any]:
     typeface = Typeface(Face(file, index, "", ""), "und")
     outlines, names = typeface.outlines, hb.OTNameIdPredefined
     if not outlines.glyph_count or not len(outlines.unicodes):
-        return ["", "", [], "is damaged or is not a Unicode font"]
+        return ["", "", [], 0, "is damaged or is not a Unicode font"]
     unnamed = f"font {file.sha256[:8]}"
     family = outlines.get_name(names.TYPOGRAPHIC_FAMILY) or outlines.get_name(names.FONT_FAMILY) or unnamed
+    family = _STYLE_WORDS.sub("", family)
     name = family if outlines.has_var_data else outlines.get_name(names.FULL_NAME) or family
     false = false_groups(typeface.instance((("wght", 600),)), script)
     typeface.face = replace(typeface.face, false_groups=false)
-    return [name, family, false, _refusal(typeface, script)]
+    code = unicodedata.script_code(script)
+    letters = [c for c in map(chr, outlines.unicodes) if unicodedata.script(c) == code and c.isalpha()]
+    return [name, family, false, _stroke(typeface, letters[:40]), _refusal(typeface, script, letters)]
 
 
-def _refusal(typeface: Typeface, script: str) -> str | None:
+def _stroke(typeface: Typeface, letters: list[str]) -> float:
+    """Twice the area of the ink over the length of its edge."""
+    font = typeface.instance()
+    ink = rasterise(font, shape(font, " ".join(letters), "und"), 64 / typeface.outlines.upem)[0]
+    down, across = np.gradient(np.pad(ink, 2).astype(float))
+    return round(float(2 * ink.sum() / (np.hypot(down, across).sum() + 1) / 64), 3)
+
+
+def _refusal(typeface: Typeface, script: str, letters: list[str]) -> str | None:
     font, outlines = typeface.instance(), typeface.outlines
     code = unicodedata.script_code(script)
-    letters = (chr(c) for c in outlines.unicodes if unicodedata.script(chr(c)) == code and chr(c).isalpha())
     if script == "Latin" and {"lower case", "capitals"} <= set(typeface.face.false_groups):
         return "draws pictures or another script for Latin letters"
-    if not any(map(typeface.write, letters)):
+    if not any(map(typeface.write, MUST_JOIN.get(script, letters))):
         return f"has no {script} letters"
     for sequence, merged in MUST_JOIN.get(script, {}).items():
         if font.get_nominal_glyph(ord(merged)) in [glyph.id for glyph in shape(font, sequence, "und")]:

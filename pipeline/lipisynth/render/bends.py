@@ -65,7 +65,8 @@ def draw_bend(shape: tuple[int, ...], room: int, effects: BendEffects, rng: Rand
     if not (curve or wave or wobble):
         return None
 
-    pad = room + math.ceil(2 * (abs(curve) + wave) + 2 * wobble) + 2
+    lean = height / 4 if curve or wave else 0
+    pad = max(room, math.ceil(max(2 * (abs(curve) + wave), lean) + 2 * wobble) + 2)
     x = np.arange(-pad, width + pad, dtype=np.float32)
     y = np.arange(-pad, height + pad, dtype=np.float32)[:, None]
     if curve or wave:

@@ -72,12 +72,12 @@ def draw_palette(colours: Colours, rng: Random) -> Palette:
 
 
 def fill(
+    photos: Photos,
     shape: tuple[int, ...],
     luma: float,
     palette: Palette,
     gradient: Gradient,
     photo: BoardPhoto,
-    photos: Photos,
     rng: Random,
 ) -> Pixels:
     if gradient.happens(rng):

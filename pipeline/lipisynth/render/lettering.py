@@ -15,6 +15,7 @@ from lipisynth.settings import Settings
 from lipisynth.text.scripts import CLUSTER, HEADLINE_SCRIPTS, script_of
 
 SHORTEST_LINE = 0.5  # ems: a lone dash is not blown up to fill the picture
+MOST_THICKENING = 0.075  # ems: more would fill the loops of letters
 WIDEST_LINE = 8000  # pixels, well inside what OpenCV can warp
 
 
@@ -26,8 +27,10 @@ class Weight(Effect):
 
 
 class Embolden(Effect):
-    p: Probability = 0.35
-    ems: Annotated[Range, within(0, 0.05)] = (0.004, 0.022)
+    """Signs are bolder than print. A font with no weight axis has its strokes thickened to `stroke` ems."""
+
+    p: Probability = 0.8
+    stroke: Annotated[Range, within(0, 0.2)] = (0.08, 0.15)
 
 
 class Width(Effect):
@@ -109,9 +112,11 @@ def letter(
         return None
 
     font, units = typeface.instance(variations), typeface.outlines.upem
-    bold = rng.uniform(*effects.embolden.ems) if effects.embolden.happens(rng) else 0
-    if effects.spacing.happens(rng):
-        glyphs = _spaced(label, glyphs, round(mild(effects.spacing.ems, rng) * units))
+    bold = 0.0
+    if effects.embolden.happens(rng) and "wght" not in typeface.axes:
+        bold = min(max(rng.uniform(*effects.embolden.stroke) - typeface.face.stroke, 0), MOST_THICKENING)
+    if gap := bold + (mild(effects.spacing.ems, rng) if effects.spacing.happens(rng) else 0):
+        glyphs = _spaced(label, glyphs, round(gap * units))
     low, high = typeface.reach(glyphs)
     scale = min(
         size / max(high - low, SHORTEST_LINE * units), WIDEST_LINE / stretch / (abs(glyphs[-1].x) + units)
@@ -119,7 +124,7 @@ def letter(
     shear = slant * 0.018  # the tangent, near enough
     if bold:
         font = hb.Font(font)
-        font.synthetic_bold = (bold, bold / 2, True)
+        font.synthetic_bold = (1.2 * bold, bold * rng.uniform(0.2, 0.8), True)
     return Lettering(
         label, font, glyphs, scale, stretch, shear, *rasterise(font, glyphs, scale, stretch, shear)
     )
@@ -147,6 +152,8 @@ def _cluster_starts(label: str, glyphs: list[Glyph]) -> list[int]:
 
 
 def _spaced(label: str, glyphs: list[Glyph], gap: int) -> list[Glyph]:
+    if " " not in label and script_of(label[0]) == script_of(label[-1]) in HEADLINE_SCRIPTS:
+        return glyphs
     gaps = [
         at
         for at in _cluster_starts(label, glyphs)[1:]

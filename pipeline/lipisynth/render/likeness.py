@@ -70,7 +70,7 @@ def _confused(font: hb.Font, one: Group, other: Group) -> set[str]:
     first, second = _thumbnails(font, one.characters), _thumbnails(font, other.characters)
     if ((first * second).sum(axis=1) > 0.8).mean() < 0.5:
         return set()
-    shows_one = (first * _references(one)).sum() > (first * _references(other)).sum()
+    shows_one = (first * _references(one)).mean() > (first * _references(other)).mean()
     return {other.name if shows_one else one.name}
 
 

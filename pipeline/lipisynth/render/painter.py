@@ -1,6 +1,7 @@
 """From a label to a picture: choose a font that can write it, shape, bend, paint, photograph, encode."""
 
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 
 import cv2
@@ -8,14 +9,15 @@ import cv2
 from lipisynth.render.bends import draw_bend
 from lipisynth.render.colours import flat, lay
 from lipisynth.render.effects import Effects
-from lipisynth.render.fills import Palette, draw_palette, fill
+from lipisynth.render.fills import draw_palette, fill
 from lipisynth.render.font_pool import FontPool
 from lipisynth.render.framing import Frame, frame
 from lipisynth.render.legibility import SMALLEST_DETAIL, is_legible
 from lipisynth.render.lettering import Lettering, letter
+from lipisynth.render.lockstep import Staged
 from lipisynth.render.photos import Photos
 from lipisynth.render.raster import Mask, Pixels
-from lipisynth.render.relief import Relief, draw_relief
+from lipisynth.render.relief import draw_relief
 from lipisynth.render.shot import Finish, Shot
 from lipisynth.render.surroundings import surround
 
@@ -46,11 +48,11 @@ class Picture:
 
 class Painter:
     def __init__(self, effects: Effects, photos: Photos, height: int, script: str) -> None:
-        self._effects, self._photos, self._height = effects, photos, height
+        self._effects, self._height, self._fill = effects, height, partial(fill, photos)
         self._finishes = [effect for _, effect in effects if isinstance(effect, Finish)]
         self._details_per_em = DETAILS_PER_EM.get(script, DETAILS_PER_EM_ELSEWHERE)
 
-    def picture(self, label: str, fonts: FontPool, rng: Random) -> Picture | None:
+    def picture(self, label: str, fonts: FontPool, rng: Random) -> Staged[Picture | None]:
         """None if no font can write the label, or no attempt came out legible."""
         for attempt in range(1, MOST_ATTEMPTS + 1):
             for typeface in fonts.candidates(rng):
@@ -58,49 +60,44 @@ class Painter:
                     break
             else:
                 return None
-            if made := self._photograph(word, rng):
+            yield
+            if made := (yield from self._photograph(word, rng)):
+                pixels, framed = made
                 return Picture(
-                    self._effects.jpeg.encode(made[0], rng), typeface.face.name, attempt, word, made[1]
+                    self._effects.jpeg.encode(pixels, rng), typeface.face.name, attempt, word, framed
                 )
         return None
 
-    def _photograph(self, word: Lettering, rng: Random) -> tuple[Pixels, Frame] | None:
+    def _photograph(self, word: Lettering, rng: Random) -> Staged[tuple[Pixels, Frame] | None]:
         effects = self._effects
         around = surround(word, effects, rng)
         relief = draw_relief(effects, rng)
-        room = sum(ems for _, ems in relief) * word.em
         bend = draw_bend(word.ink.shape, around.pad, effects, rng)
-        framed = frame(
-            word, bend, [max(margin, room) for margin in around.margins], self._height, effects, rng
-        )
+        yield
+        room = sum(ems for _, ems in relief) * word.em
+        framed = frame(word, bend, [max(side, room) for side in around.margins], self._height, effects, rng)
         if not framed:
             return None
         em = word.em * framed.zoom
         detail = em / self._details_per_em
         if detail < min(SMALLEST_DETAIL, self._height / 20):
             return None
-        ink = framed.mask
-        if around.others is not None:
-            ink = cv2.max(ink, framed.place(around.others, around.pad))
-
+        ink = around.with_other_ink(framed)
+        yield
         palette = draw_palette(effects.colours, rng)
-        board = fill(
-            ink.shape, palette.board, palette, effects.board_gradient, effects.board_photo, self._photos, rng
+        board = self._fill(
+            ink.shape, palette.board, palette, effects.board_gradient, effects.board_photo, rng
         )
-        pixels = self._paint(board, ink, [(layer, ems * em) for layer, ems in relief], palette, rng)
+        text = self._fill(ink.shape, palette.text, palette, effects.text_gradient, effects.text_photo, rng)
+        yield
+        pixels = board
+        for layer, ems in relief:
+            pixels = lay(pixels, flat(ink.shape, layer.paint(palette, rng)), layer.behind(ink, ems * em, rng))
+        pixels = lay(pixels, text, ink)
+        yield
         shot = Shot(framed.mask, board, palette, em, detail)
         for finish in self._finishes:
-            if finish.happens(rng):
+            if rng.random() < finish.p:
                 pixels = finish.apply(pixels, shot, rng)
+        yield
         return (pixels, framed) if is_legible(pixels, shot) else None
-
-    def _paint(
-        self, board: Pixels, ink: Mask, relief: list[tuple[Relief, float]], palette: Palette, rng: Random
-    ) -> Pixels:
-        for layer, size in relief:
-            board = lay(board, flat(ink.shape, layer.paint(palette, rng)), layer.behind(ink, size, rng))
-        effects = self._effects
-        text = fill(
-            ink.shape, palette.text, palette, effects.text_gradient, effects.text_photo, self._photos, rng
-        )
-        return lay(board, text, ink)

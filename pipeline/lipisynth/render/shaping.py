@@ -33,6 +33,7 @@ class Face:
     name: str
     family: str
     false_groups: tuple[str, ...] = ()  # the `character_group`s for which it draws something else
+    stroke: float = 0.1  # ems: how thick its strokes are, on average
 
 
 def character_group(character: str) -> str:
@@ -51,7 +52,7 @@ def shape(font: hb.Font, label: str, lang: str) -> list[Glyph]:
         buffer.flags = hb.BufferFlags.REMOVE_DEFAULT_IGNORABLES
         buffer.guess_segment_properties()
         hb.shape(font, buffer)
-        for info, position in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
+        for info, position in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
             x, y, advance, _ = position.position
             glyphs.append(Glyph(info.codepoint, info.cluster, pen + x, y))
             pen += advance

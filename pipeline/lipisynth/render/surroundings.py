@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from lipisynth.render.effect import Effect, Probability, Range, mild, within
+from lipisynth.render.framing import Frame
 from lipisynth.render.lettering import Lettering
 from lipisynth.render.raster import Mask
 from lipisynth.settings import Settings
@@ -53,6 +54,19 @@ class Surroundings:
     margins: list[float]  # left, top, right, bottom, in pixels of the flat word
     pad: int = 0
     others: Mask | None = None  # ink that is not the word's, `pad` larger than the word on each side
+    slivers: bool = False
+
+    def with_other_ink(self, framed: Frame) -> Mask:
+        """All the ink in the picture. A sliver that no edge cuts is left out, as it would pass for a mark."""
+        if self.others is None:
+            return framed.mask
+        ink = framed.place(self.others, self.pad)
+        if self.slivers:
+            count, pieces = cv2.connectedComponents(ink)
+            cut = np.zeros(count, np.uint8)
+            cut[np.concatenate([pieces[0], pieces[-1], pieces[:, 0], pieces[:, -1]])] = 255
+            ink &= cut.take(pieces)
+        return np.maximum(framed.mask, ink)
 
 
 def surround(word: Lettering, effects: SurroundingEffects, rng: Random) -> Surroundings:
@@ -74,7 +88,7 @@ def surround(word: Lettering, effects: SurroundingEffects, rng: Random) -> Surro
         for side in {rng.randrange(4), rng.randrange(4)}:
             visible = rng.uniform(*effects.neighbours.visible)
             margins[side] = _add_sliver(others, pad, word, side, margins[side], visible, rng)
-    return Surroundings(margins, pad, others)
+    return Surroundings(margins, pad, others, slivers=not underline)
 
 
 def _add_sliver(
@@ -89,18 +103,9 @@ def _add_sliver(
     if beside:
         gap, depth = word.em * WORD_GAP, min(word.em * 0.6 * word.stretch, len(ink)) * visible
     else:
-        gap, depth = word.line * 0.08 + 1, len(ink) * visible
-    rows = max(1, min(round(depth), pad - round(gap)))
+        gap, depth = word.line * 0.1 + 1, len(ink) * visible
+    rows = min(max(2, round(depth)), pad - round(gap), len(ink))
     reach = max(round(margin), round(gap) + rows)
-    sliver = ink[-rows:]
-    if not beside:
-        sliver = np.roll(sliver, rng.randrange(ink.shape[1]), axis=1)
-    elif _is_whole_stroke(ink, rows):
-        return round(margin)
+    sliver = ink[-rows:] if beside else np.roll(ink[-rows:], rng.randrange(ink.shape[1]), axis=1)
     canvas[pad - reach : pad - reach + rows, pad:-pad] = sliver
-    return reach
-
-
-def _is_whole_stroke(ink: Mask, rows: int) -> bool:
-    """A sliver that ends in a gap is a whole narrow letter or stop, and would be read as one."""
-    return bool(cv2.reduce(np.ascontiguousarray(ink[-rows - 1 :]), 1, cv2.REDUCE_MAX).min() < 64)
+    return reach - 1

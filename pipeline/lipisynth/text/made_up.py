@@ -7,7 +7,8 @@ from random import Random
 from lipisynth.text.scripts import CLUSTER
 from lipisynth.text.vocabulary import Vocabulary
 
-WORDS_SURVEYED = 20_000
+WORDS_SURVEYED = 30_000
+BY_CHARACTER = 0.25  # the share of draws in which every character is as likely as any other
 FLATTENING = 0.4  # a cluster's count is raised to this power, which lifts the rare ones
 
 
@@ -23,18 +24,25 @@ class WordMaker:
         )
         self._clusters = list(counts)
         self._totals = list(accumulate(count**FLATTENING for count in counts.values()))
+        having: dict[str, list[str]] = {}
+        for cluster in counts:
+            for character in cluster:
+                having.setdefault(character, []).append(cluster)
+        self._by_character = list(having.values())
 
     def word(self, rng: Random) -> str:
         """The head of one word and the tail of another, often with one cluster swapped for a rarer one."""
         if rng.random() < 0.25:
-            return "".join(self._draw(rng.randint(1, 5), rng))
+            return "".join(self._cluster(rng) for _ in range(rng.randint(1, 5)))
         head, tail = (CLUSTER.findall(self._vocabulary.common_word(rng)) for _ in range(2))
         clusters = (
             head[: rng.randint(1, (len(head) + 2) // 2)] + tail[rng.randrange(len(tail) // 3, len(tail)) :]
         )
         if rng.random() < 0.6:
-            clusters[rng.randrange(len(clusters))] = self._draw(1, rng)[0]
+            clusters[rng.randrange(len(clusters))] = self._cluster(rng)
         return "".join(clusters)
 
-    def _draw(self, count: int, rng: Random) -> list[str]:
-        return rng.choices(self._clusters, cum_weights=self._totals, k=count)
+    def _cluster(self, rng: Random) -> str:
+        if rng.random() < BY_CHARACTER:
+            return rng.choice(rng.choice(self._by_character))
+        return rng.choices(self._clusters, cum_weights=self._totals)[0]

@@ -16,24 +16,12 @@ from lipisynth.text.vocabulary import Vocabulary
 
 Share = Annotated[float, Field(ge=0, le=1)]
 MOST_DRAWS = 300  # to find a new label that hashes to this split, which may have a hundredth of them
-PUNCTUATION = (
-    "{},",
-    "{},",
-    "{},",
-    "{}.",
-    "{}.",
-    "{}:",
-    "{}-",
-    "{}!",
-    "{}?",
-    "({})",
-    "({}",
-    "{})",
-    '"{}"',
-    "'{}'",
-    "{}...",
-)
-LATIN_PUNCTUATION = ("{}'s", "{}'s", "{}.com", "www.{}.com", "{}.in", "&", "#{}", "@{}")
+PUNCTUATION = """{}, {}, {}, {}. {}. {}- {}! {}? ({}) ({} {}) "{}" '{}' {}..."""
+SCRIPT_PUNCTUATION = {
+    "Latin": "{}: {}'s {}.com www.{}.com {}.in & #{} @{}",  # elsewhere a colon would pass for the visarga
+    "Devanagari": "{}। {}।",
+    "Bengali": "{}। {}।",
+}
 
 
 class TextMix(Settings):
@@ -72,6 +60,7 @@ class LabelSource:
     ) -> None:
         self._vocabulary, self._mix, self._language = vocabulary, mix, language
         self._shares, self._split, self._seed = shares, split, seed
+        self._punctuation = f"{PUNCTUATION} {SCRIPT_PUNCTUATION.get(language.script, '')}".split()
 
     def label(self, sample: int, rng: Random) -> str:
         if mix := self._mix:
@@ -106,13 +95,6 @@ class LabelSource:
         if case < mix.upper_case + mix.title_case:
             return " ".join(word.capitalize() for word in text.split(" "))
         return text.lower()
-
-    @cached_property
-    def _punctuation(self) -> tuple[str, ...]:
-        danda = ("{}।", "{}।")
-        return PUNCTUATION + {"Latin": LATIN_PUNCTUATION, "Devanagari": danda, "Bengali": danda}.get(
-            self._language.script, ()
-        )
 
     @cached_property
     def _maker(self) -> WordMaker:

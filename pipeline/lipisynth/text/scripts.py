@@ -24,10 +24,10 @@ def is_right_to_left(script: str) -> bool:
 
 
 def script_runs(label: str) -> list[tuple[int, int]]:
-    """Start and end of each stretch in one script. Shared characters stay with the stretch before them."""
+    """Start and end of each stretch in one script. Marks and shared characters stay with what precedes."""
     runs, start, current = [], 0, None
     for at, script in enumerate(map(script_of, label)):
-        if script and script != current:
+        if script and script != current and not (current and unicodedata.category(label[at])[0] == "M"):
             if current:
                 runs.append((start, at))
                 start = at

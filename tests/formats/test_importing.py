@@ -46,6 +46,13 @@ def test_a_pattern_names_the_photo_of_a_crop(source, tmp_path):
     )
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_shares_count_labels_however_many_a_photo_has(seed, folder, crop, tmp_path):
+    rows = "".join(f"a.jpg,word,{photo}\n" * (10 if photo < 8 else 1) for photo in range(28))
+    source = folder({"a.jpg": crop(0), "labels.csv": "image,text,photo\n" + rows})
+    assert abs(import_dataset(source, tmp_path / "out", splits="75,25", seed=seed).splits["test"] - 25) <= 5
+
+
 def test_bad_images_are_counted_and_named(folder, crop, tmp_path):
     jpeg, png = crop(0), crop(0, "PNG")
     header = b"IHDR" + struct.pack(">II", 12_000, 11_000) + png[24:29]

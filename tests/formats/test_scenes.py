@@ -206,7 +206,7 @@ def test_train_and_test_photos_of_one_name_stay_apart(folder, tmp_path):
     assert shows_the_word(next(dataset.rows("train"))) and not pixels(next(dataset.rows("test"))).any()
 
 
-def test_splits_are_exact_in_photos_and_follow_the_seed(folder, tmp_path):
+def test_splits_keep_photos_whole_and_follow_the_seed(folder, tmp_path):
     labels = {f"{n}.txt": f"{CORNERS},word{n}\n" * 2 for n in range(20)}
     source = folder(labels | {f"{n}.png": encoded(photo()) for n in range(20)})
 

@@ -47,13 +47,15 @@ def parse_shares(splits: str | Sequence[float]) -> list[float]:
 
 
 class PhotoSplits:
-    """Ranks photos by a seeded hash and cuts the ranking, so shares are exact and no photo is in two."""
+    """Ranks photos by a seeded hash, and cuts between two photos where the labels come nearest the shares."""
 
     def __init__(self, photos: Iterable[str], shares: Sequence[float], seed: int) -> None:
+        """`photos` has the photo of each label."""
         self._seed = seed
-        ranking = np.unique(array("Q", map(self._rank, photos)))
+        ranking, labels = np.unique(array("Q", map(self._rank, photos)), return_counts=True)
         self.photos = len(ranking)
-        ends = np.rint(np.cumsum(shares[:2]) / sum(shares) * len(ranking)).astype(int)
+        before = np.cumsum(np.insert(labels, 0, 0))
+        ends = [np.abs(before - share / sum(shares) * before[-1]).argmin() for share in np.cumsum(shares[:2])]
         self._limits = [int(ranking[end]) if end < len(ranking) else 2**64 for end in ends]
 
     def __call__(self, photo: str) -> str:

@@ -84,7 +84,11 @@ class Launcher:
         self.logs, self.families, self.prefix = logs, [], []
 
     def __call__(self, *arguments, env=None):
-        env = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"} | (env or {})
+        env = (
+            {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+            | {"PYTHONUNBUFFERED": "1"}
+            | (env or {})
+        )
         self.families.append(Family([*self.prefix, *arguments], self.logs / f"{len(self.families)}.log", env))
         return self.families[-1]
 

@@ -243,6 +243,12 @@ def test_a_manifest_as_recipe_notices_changed_input(toy, out, tmp_path):
     assert "font.ttf has changed" in note
 
 
+def test_a_manifest_can_be_the_recipe_of_its_own_interrupted_extension(toy, out):
+    run(toy, out)
+    interrupted(longer := replace(toy, count=55), out, after=0, recipe=out / "manifest.json")
+    assert len(run(longer, out, recipe=out / "manifest.json")) == 66
+
+
 @pytest.mark.parametrize(
     ("job", "options", "message"),
     [

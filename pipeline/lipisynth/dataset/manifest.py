@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field
@@ -12,6 +13,7 @@ from lipisynth.skips import Skips
 
 FORMAT_VERSION = 1
 MANIFEST, CHARSET, PREVIEW, CLAIM = "manifest.json", "charset.txt", "preview.png", f"{BOOKS}/claim.json"
+LEDGER = f"{BOOKS}/ledger.json"  # the last manifest, which stays while the dataset is extended or repaired
 DIFFERENCES_NAMED = 4
 
 Kind = Literal["images", "speech"]
@@ -79,6 +81,12 @@ class Manifest(Claim):
         """charset.txt: every character of the labels, one a line, in code point order."""
         characters = sorted({character for shard in self.shards for character in shard.characters})
         return "".join(f"{character}\n" for character in characters).encode()
+
+
+def last_manifest(path: Path) -> Path:
+    """A manifest.json that is the recipe of its own dataset's extension is gone until that finishes."""
+    ledger = path.parent / LEDGER
+    return ledger if path.name == MANIFEST and not path.exists() and ledger.exists() else path
 
 
 def library_versions(packages: Iterable[str] = ()) -> dict[str, str]:

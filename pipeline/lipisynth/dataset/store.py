@@ -75,6 +75,9 @@ class Store:
 
         self.attempt("delete", name, delete)
 
+    def empty(self, folder: str) -> None:
+        self.attempt("empty", folder, lambda: self._empty(folder))
+
     def prune(self) -> None:
         """Remove our folders if they are empty. Object stores have none."""
 
@@ -99,6 +102,10 @@ class Store:
         if self.read(name) is None:  # the best that can be done without a conditional put
             self._write(name, data)
 
+    def _empty(self, folder: str) -> None:
+        if self.sizes(folder):
+            self.files.delete_dir_contents(self.path(folder), missing_dir_ok=True)
+
 
 @dataclass(frozen=True)
 class Folder(Store):
@@ -115,6 +122,10 @@ class Folder(Store):
     def _create(self, name: str, data: bytes) -> None:
         with suppress(FileExistsError):
             self._place(name, data, _link)
+
+    def _empty(self, folder: str) -> None:
+        for file in Path(self.path(folder)).glob("*"):
+            file.unlink(missing_ok=True)  # a twin run may be doing the same
 
     def _place(self, name: str, data: bytes, move: Callable[[Path, Path], None]) -> None:
         target, draft = Path(self.path(name)), Path(self.path(DRAFTS), uuid.uuid4().hex)

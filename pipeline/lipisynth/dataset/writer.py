@@ -16,6 +16,7 @@ from lipisynth.dataset.claims import holder, objection, read_claim, refusal
 from lipisynth.dataset.manifest import (
     CHARSET,
     CLAIM,
+    LEDGER,
     MANIFEST,
     PREVIEW,
     Claim,
@@ -31,7 +32,6 @@ from lipisynth.dataset.store import BOOKS, DRAFTS, RECEIPTS, Folder, Location, S
 from lipisynth.errors import InputError, RunError
 from lipisynth.skips import Skips
 
-LEDGER = f"{BOOKS}/ledger.json"  # the last manifest, kept for its receipts while the dataset is reopened
 REPLACED = f"{BOOKS}/replaced"  # an empty file for each plan that was overwritten here
 OUTAGE_SECONDS = 120  # of an object store, that a run sits out
 
@@ -118,7 +118,8 @@ class Writer:
         for name, data in files.items():
             if store.read(name) != data:
                 store.write(name, data)
-        self._delete([*store.sizes(RECEIPTS), *store.sizes(DRAFTS)])
+        store.empty(RECEIPTS)
+        store.empty(DRAFTS)
         return dataset
 
     def _take(self, reopen: bool) -> None:
@@ -141,7 +142,7 @@ class Writer:
         if store.read(CLAIM) != mine:
             store.write(CLAIM, mine)
         if self._objection:
-            self._delete(store.sizes(RECEIPTS))
+            store.empty(RECEIPTS)
             self._sweep(keep=set())
         self._delete(self._damaged)  # at once, as their sizes are right and would pass for whole
 
@@ -149,7 +150,8 @@ class Writer:
         """A run that made nothing should not stand in the way of the corrected command."""
         store = self.store
         if not store.sizes("data") and read_claim(store) == self.claim:
-            self._delete([*store.sizes(RECEIPTS), CLAIM])
+            store.empty(RECEIPTS)
+            store.delete(CLAIM)
             store.prune()
 
     def _sweep(self, keep: set[str]) -> None:

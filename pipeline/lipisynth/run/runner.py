@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Unpack
 
-from lipisynth.dataset.manifest import Receipt
+from lipisynth.dataset.manifest import Receipt, last_manifest
 from lipisynth.dataset.reader import Dataset, Location, parse_manifest
 from lipisynth.dataset.shards import Packed
 from lipisynth.dataset.writer import Writer
@@ -60,7 +60,7 @@ def _departures(plan: Plan, recipe: object) -> list[str]:
     """A manifest names fonts and corpora by their paths, where other files may lie by now."""
     if not isinstance(recipe, str | Path) or Path(recipe).suffix.lower() != ".json":
         return []
-    original = parse_manifest(Path(recipe).read_bytes(), str(recipe))
+    original = parse_manifest(last_manifest(Path(recipe)).read_bytes(), str(recipe))
     if original is None or original.plan == plan.hash:
         return []
     differences = original.differences(plan.claim)

@@ -73,6 +73,16 @@ def test_a_missing_letter_is_caught_whatever_is_drawn_for_it(remapped, typeface,
     assert not font.write("ஈரோடு")
 
 
+def test_a_conjunct_whose_glyph_is_blank_is_not_used(tmp_path, typeface):
+    (conjunct,) = typeface(DEVANAGARI, "Devanagari").write("ज्ञ")
+    font = TTFont(DEVANAGARI)
+    font["glyf"][font.getGlyphName(conjunct.id)] = font["glyf"]["space"]
+    font.save(tmp_path / "blank.ttf")
+    blank = typeface(tmp_path / "blank.ttf", "Devanagari")
+    assert blank.write("जान दो")
+    assert not blank.write("ज्ञान दो")
+
+
 def test_collections_web_fonts_and_damaged_files(tmp_path):
     collection = TTCollection()
     collection.fonts = [TTFont(TAMIL), TTFont(FONTS / "tamil/Lohit-Tamil.ttf")]

@@ -24,7 +24,7 @@ Mix = Annotated[
     bool | None,
     typer.Option(
         "--mix/--no-mix",
-        help="Add made-up words, numbers, punctuation and letter case. On for the bundled corpus, off for yours.",
+        help="Add made-up words, numbers, punctuation and letter case. Off by default with --corpus.",
     ),
 ]
 Fonts = Annotated[

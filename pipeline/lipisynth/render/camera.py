@@ -3,7 +3,7 @@
 import math
 from functools import cache
 from random import Random
-from typing import Annotated
+from typing import Annotated, Any
 
 import cv2
 import numpy as np
@@ -86,7 +86,7 @@ class Jpeg(Settings):
 
 
 @cache
-def _gaussian(sigma: float) -> NDArray[np.float32]:
+def _gaussian(sigma: float) -> NDArray[Any]:
     return cv2.getGaussianKernel(1 + 2 * math.ceil(2 * sigma), sigma, cv2.CV_32F)
 
 

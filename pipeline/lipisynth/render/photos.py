@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 
 import cv2
+import PIL
 import simplejpeg
 from PIL import Image, ImageOps
 
@@ -33,7 +34,7 @@ def shrink_photos(paths: Sequence[Path], skipped: Skips) -> dict[str, bytes]:
     def shrink(path: Path) -> tuple[str, bytes] | None:
         try:
             digest = Asset.of(path).sha256
-            return digest, cached("photos", [digest, side, Image.__version__], lambda: _thumbnail(path, side))
+            return digest, cached("photos", [digest, side, PIL.__version__], lambda: _thumbnail(path, side))
         except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
             return None
 

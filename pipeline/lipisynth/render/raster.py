@@ -1,6 +1,7 @@
 """From glyphs to pixels."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import uharfbuzz as hb
@@ -8,8 +9,9 @@ from numpy.typing import NDArray
 
 from lipisynth.render.shaping import Glyph
 
-Mask = NDArray[np.uint8]  # height x width: how much of each pixel is covered
-Pixels = NDArray[np.uint8]  # height x width x RGB
+# Both hold uint8, which OpenCV's type stubs do not keep track of.
+Mask = NDArray[Any]  # height x width: how much of each pixel is covered
+Pixels = NDArray[Any]  # height x width x RGB
 
 
 def rasterise(

@@ -66,6 +66,7 @@ class Typeface:
         self.face, self.lang = face, lang
         self._instances: dict[Variations, hb.Font] = {}
         self._reaches: dict[int, tuple[int, int]] = {}
+        self._true_glyphs: set[int] = set()
         self._true_characters: set[str] = {" ", ZWJ, ZWNJ}
 
     @cached_property
@@ -93,7 +94,9 @@ class Typeface:
         font = self.instance(variations)
         glyphs = shape(font, label, self.lang)
         ids = [glyph.id for glyph in glyphs]
-        if 0 in ids or (self._dotted_circle in ids and DOTTED_CIRCLE not in label):
+        if not (
+            self._true_glyphs.issuperset(ids) or all(self._shows(g.id, label, g.cluster) for g in glyphs)
+        ):
             return None
         if ZWJ in label or ZWNJ in label:
             # A joiner that this font does not show would give one picture two labels.
@@ -114,6 +117,19 @@ class Typeface:
             high.append(y + top)
         return min(low), max(high)
 
+    def _shows(self, glyph: int, label: str, cluster: int) -> bool:
+        """Not the missing glyph, an inserted circle, or a gap where a conjunct should be."""
+        if glyph in (0, self._dotted_circle):
+            return bool(glyph) and DOTTED_CIRCLE in label
+        if self._is_blank(glyph) and self.instance().get_glyph_h_advance(glyph) > self.outlines.upem / 8:
+            return label[cluster] == " "
+        self._true_glyphs.add(glyph)
+        return True
+
+    def _is_blank(self, glyph: int) -> bool:
+        extents = self.instance().get_glyph_extents(glyph)
+        return not (extents and extents.width)
+
     def _draws(self, character: str) -> bool:
         if character in self._true_characters:
             return True
@@ -121,9 +137,8 @@ class Typeface:
         if character_group(character) in self.face.false_groups or (script and is_right_to_left(script)):
             return False
         # With no glyph of its own a character may yet be composed of others: shaping will tell.
-        if glyph := self.instance().get_nominal_glyph(ord(character)):
-            extents = self.instance().get_glyph_extents(glyph)
-            if not extents or not extents.width:
-                return False
+        glyph = self.instance().get_nominal_glyph(ord(character))
+        if glyph and self._is_blank(glyph):
+            return False
         self._true_characters.add(character)
         return True

@@ -62,6 +62,7 @@ class Surroundings:
             return framed.mask
         ink = framed.place(self.others, self.pad)
         if self.slivers:
+            pieces: Mask
             count, pieces = cv2.connectedComponents(ink)
             cut = np.zeros(count, np.uint8)
             cut[np.concatenate([pieces[0], pieces[-1], pieces[:, 0], pieces[:, -1]])] = 255

@@ -10,11 +10,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from importlib.util import find_spec
 from pathlib import Path
 
+from lipisynth import InputError
 from lipisynth.assets.bundled import CORPORA
 from lipisynth.speech.piper_catalogue import voice_files
+from lipisynth.speech.sessions import runtimes
 
 DISTINCT = 90_000  # labels of MJSynth
 
@@ -52,6 +53,13 @@ def vocabulary(count: int, commonest: int | None = None) -> list[str]:
     return random.Random(0).sample(sorted(set(words)), count)
 
 
+def has_openvino() -> bool:
+    try:
+        return bool(runtimes("openvino"))
+    except InputError:
+        return False
+
+
 def run(code: str, folder: Path, **variables: str) -> tuple[float, float, float]:
     """Wall seconds, CPU seconds and peak megabytes, child processes included."""
     start = time.perf_counter()
@@ -78,7 +86,7 @@ def speaking(count: int, voice: str, folder: Path) -> None:
     print("| run | words | wall s | words per CPU-second | times stock | peak MB |\n" + "|---" * 6 + "|")
     stock = row(f"piper-tts + librosa, {voice}", count, stock_code, OPENBLAS_NUM_THREADS="1")
     row("Piper", count, OURS.format({"voice": voice}), stock)
-    if find_spec("openvino"):
+    if has_openvino():
         row("Piper, --device openvino", count, OURS.format({"voice": voice, "device": "openvino"}), stock)
     row("Piper, a small job", 100, OURS.format({"voice": voice}))
     row("eSpeak NG", min(5 * count, DISTINCT), OURS.format({"engine": "espeak"}))

@@ -7,7 +7,6 @@ import io
 import math
 import sys
 import tempfile
-from importlib.util import find_spec
 from pathlib import Path
 
 import lipisynth.speech  # noqa: F401  # first, as it turns the telemetry of the libraries below off
@@ -19,7 +18,7 @@ import onnxruntime
 import piper
 import soundfile
 import soxr
-from speech import vocabulary
+from speech import has_openvino, vocabulary
 
 from lipisynth import generate_speech
 from lipisynth.speech.clips import Waveform, finish
@@ -101,7 +100,7 @@ def recognition(words: list[str], sources: dict[str, list[np.ndarray]]) -> None:
 def main(count: str = "200") -> None:
     words, devices = (
         vocabulary(int(count), COMMONEST),
-        ["cpu", "openvino"] if find_spec("openvino") else ["cpu"],
+        ["cpu", "openvino"] if has_openvino() else ["cpu"],
     )
     mel_differences(words, devices)
     voice = piper.PiperVoice.load(voice_files(VOICE, "en")[0])

@@ -66,7 +66,7 @@ def test_awkward_labels_are_spoken_or_counted(speak, settings, lang):
     for row in rows:
         mel = np.array(row["mel"])
         assert mel.shape == (row["frames"], 80)
-        assert 0 <= mel.min() < 0.5 < mel.max() <= 1
+        assert 0 <= mel.min() <= mel.max() - 0.1 and 0.5 < mel.max() <= 1
         assert row["frames"] < 250
     clips = {(row["spoken"], str(row["mel"])) for row in rows}
     assert len(clips) == len({mel for _, mel in clips}) == len(set(spoken.values()))

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -59,7 +59,7 @@ def command(
     quiet: shared.Quiet = False,
 ) -> None:
     """Speak each distinct label, and store its mel spectrogram. The same command again resumes."""
-    flags = dict(locals(), voice=voice or None)
+    flags: dict[str, Any] = dict(locals(), voice=voice or None)
     if quiet:
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     from lipisynth.cli.progress import progress

@@ -77,4 +77,4 @@ class EspeakSpeaker:
         clips = [
             np.frombuffer(stream.read(*LENGTH.unpack(stream.read(LENGTH.size))), np.int16) for _ in texts
         ]
-        return [Waveform(clip.astype(np.float32) / FULL_SCALE, SAMPLE_RATE) for clip in clips]
+        return [Waveform(np.divide(clip, FULL_SCALE, dtype=np.float32), SAMPLE_RATE) for clip in clips]

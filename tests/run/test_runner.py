@@ -236,6 +236,7 @@ def test_a_manifest_as_recipe_notices_changed_input(toy, out, tmp_path):
     run(replace(toy, files=(Asset.of(font),)), out)
     font.write_text("two")
     changed, manifest = replace(toy, files=(Asset.of(font),)), out / "manifest.json"
+    manifest.write_text(manifest.read_text(), "utf-8-sig", newline="\r\n")  # as Notepad saves it
     with pytest.raises(InputError, match=r"cannot reproduce.*font\.ttf has changed"):
         run(replace(changed, count=50), tmp_path / "copy", recipe=manifest)
     assert not (tmp_path / "copy").exists()

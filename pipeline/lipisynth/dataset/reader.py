@@ -1,6 +1,7 @@
 """Reading a finished dataset."""
 
 import json
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -97,7 +98,7 @@ def open_dataset(location: Location) -> Dataset:
 def parse_manifest(data: bytes | None, location: str) -> Manifest | None:
     """None unless this is a whole manifest of ours."""
     with suppress(ValueError):
-        manifest = Manifest.model_validate_json(data or b"")
+        manifest = Manifest.model_validate_json((data or b"").removeprefix(BOM_UTF8))
         if manifest.format_version == FORMAT_VERSION:
             return manifest
     if (found := _format_version(data)) not in (None, FORMAT_VERSION):

@@ -1,7 +1,7 @@
 """One shard: from a table to Parquet bytes and their receipt, and whether a file still matches that."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -47,7 +47,7 @@ def pack(table: pa.Table, file: str, split: str, samples: int, skipped: Skips | 
     return Packed(receipt, data)
 
 
-def faults(store: Store, receipts: Iterable[Receipt], hashes: bool) -> Iterator[str | None]:
+def faults(store: Store, receipts: Iterable[Receipt], hashes: bool) -> Generator[str | None, None, None]:
     """For each receipt, what is wrong with its file, if anything. Without `hashes` no file is read."""
     sizes = store.sizes("data")
 

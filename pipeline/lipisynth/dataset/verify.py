@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,9 +37,9 @@ def verify_dataset(
     """
     dataset, done = open_dataset(location), 0
     shards, total, samples = dataset.manifest.shards, len(dataset), _Samples(dataset)
-    with input_errors():
+    with input_errors(), closing(faults(dataset.store, shards, hashes=thorough)) as found:
         problems = list(_layout_problems(dataset))
-        for shard, fault in zip(shards, faults(dataset.store, shards, hashes=thorough), strict=True):
+        for shard, fault in zip(shards, found, strict=True):
             if progress:
                 progress(done, total)
             if fault := fault or _read(dataset, shard, samples.check if thorough else None):
@@ -64,9 +65,9 @@ def _read(dataset: Dataset, shard: Receipt, check: Callable[[Receipt, pa.Table],
         with dataset.parquet(shard) as file:
             if file.metadata.num_rows != shard.rows:
                 return f"has {file.metadata.num_rows:,} rows, not {shard.rows:,}"
-            for group in range(file.num_row_groups if check else 0):
-                assert check
-                check(shard, file.read_row_group(group, use_threads=False))
+            if check:
+                for group in range(file.num_row_groups):
+                    check(shard, file.read_row_group(group, use_threads=False))
     except InputError:
         return "cannot be read as Parquet"
     return None

@@ -149,7 +149,7 @@ class Writer:
     def _release_if_unused(self) -> None:
         """A run that made nothing should not stand in the way of the corrected command."""
         store = self.store
-        if not store.sizes("data") and read_claim(store) == self.claim:
+        if self._held is None and not store.sizes("data") and read_claim(store) == self.claim:
             store.empty(RECEIPTS)
             store.delete(CLAIM)
             store.prune()

@@ -29,6 +29,7 @@ from lipisynth.speech.spectrogram import Spectrogram, SpectrogramSettings
 from lipisynth.text.labels import scored_form
 
 VOICE, RATE, BATCH = "en_US-ljspeech-medium", 22050, 8
+WHISPER = "openai/whisper-base"
 COMMONEST = 5000  # words to draw from: a recogniser cannot spell rare names
 
 
@@ -79,11 +80,12 @@ def stored_clips(words: list[str], device: str) -> list[np.ndarray]:
 
 def recognition(words: list[str], sources: dict[str, list[np.ndarray]]) -> None:
     import torch
-    from transformers import WhisperForConditionalGeneration, WhisperProcessor
+    from transformers import WhisperForConditionalGeneration, WhisperProcessor, logging
 
     torch.set_num_threads(1)
-    processor = WhisperProcessor.from_pretrained("openai/whisper-base")
-    model = WhisperForConditionalGeneration.from_pretrained("openai/whisper-base", dtype=torch.bfloat16)
+    logging.set_verbosity_error()
+    processor = WhisperProcessor.from_pretrained(WHISPER)
+    model = WhisperForConditionalGeneration.from_pretrained(WHISPER, dtype=torch.bfloat16, use_kernels=False)
     print("\n| clips | words | right by whisper-base | standard error |\n" + "|---" * 4 + "|")
     for name, clips in sources.items():
         heard = []

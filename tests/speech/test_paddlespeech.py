@@ -114,6 +114,13 @@ def test_what_is_missing_is_named(paddle_models, tmp_path):
         prepare("vctk", Order("zh", [], models=paddle_models))
 
 
+def test_a_damaged_model_is_bad_input(paddle_models, speak, tmp_path):
+    models = shutil.copytree(paddle_models, tmp_path / "models")
+    next(models.rglob("hifigan_csmsc.onnx")).write_text("half a download")
+    with pytest.raises(InputError, match="damaged"):
+        speak(["中国"], lang="zh", engine="paddlespeech", models=models)
+
+
 def test_a_model_is_checked_and_downloaded_once(paddle_models, tmp_path, monkeypatch):
     archive = Path(shutil.make_archive(tmp_path / "model", "zip", paddle_models, "hifigan_csmsc_onnx"))
     server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))

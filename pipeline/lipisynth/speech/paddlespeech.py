@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, InvalidProtobuf
 
 from lipisynth.assets.files import Asset
 from lipisynth.errors import InputError
@@ -68,7 +69,12 @@ class PaddleSpeaker:
 
     def open(self) -> Speak:
         *graphs, phonemes = (file.path for file in self.files.values())
-        acoustic, vocoder = (open_session(graph, self.device) for graph in graphs)
+        try:
+            acoustic, vocoder = (open_session(graph, self.device) for graph in graphs)
+        except (Fail, InvalidArgument, InvalidProtobuf) as error:
+            raise InputError(
+                f"a model of the voice {self.name} is damaged, so unpack it again: {error}"
+            ) from None
         phones = json.loads(phonemes.read_bytes())
         speaker = {} if self.number is None else {"spk_id": np.array([self.number], np.int64)}
 

@@ -15,6 +15,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest
 
 test-slow: .venv/installed-dev
+	$(PIP) --editable '.[slow]'
 	$(BIN)/pytest -m slow
 
 lint: .venv/installed-dev

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from lipisynth.jobs.images import generate_images as generate_images
     from lipisynth.jobs.preview import preview_images as preview_images
     from lipisynth.jobs.speech import generate_speech as generate_speech
+    from lipisynth.jobs.speech_estimate import estimate_speech as estimate_speech
     from lipisynth.jobs.speech_recipe import SpeechRecipe as SpeechRecipe
     from lipisynth.jobs.voices import list_voices as list_voices
     from lipisynth.report.page import write_report as write_report
@@ -29,6 +30,7 @@ _HOMES = {
     "InputError": "errors",
     "RunError": "errors",
     "SpeechRecipe": "jobs.speech_recipe",
+    "estimate_speech": "jobs.speech_estimate",
     "export_dataset": "formats.exporting",
     "generate_images": "jobs.images",
     "generate_speech": "jobs.speech",

@@ -159,6 +159,12 @@ def test_flags_override_the_recipe_which_overrides_the_preset(tmp_path, corpus):
     assert ImageRecipe(**tomllib.loads(recipe.toml())) == recipe
 
 
+def test_the_preset_flag_overrides_a_recipe_that_spells_every_effect_out(corpus):
+    printed = ImageRecipe.load(lang="hi", effects={"glare": {"p": 0.77}}).toml()
+    loaded = ImageRecipe.load(corpus(printed, name="printed.toml"), preset="clean")
+    assert loaded == ImageRecipe.load(lang="hi", preset="clean", effects={"glare": {"p": 0.77}})
+
+
 def test_the_papers_recipes_have_its_sizes():
     recipes = {recipe.lang: recipe for recipe in map(ImageRecipe.load, RECIPES)}
     assert set(recipes) == set(IMAGE_LANGUAGES)

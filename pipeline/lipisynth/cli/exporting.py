@@ -22,7 +22,7 @@ def command(
     from lipisynth.cli.progress import progress
     from lipisynth.formats.exporting import export_dataset
 
-    with exit_statuses(), progress("rows", quiet) as report:
+    with exit_statuses(), progress("rows", quiet, if_stopped="") as report:
         export = export_dataset(dataset, format, out, split=split, progress=report)
     if not quiet:
         rows = ", ".join(f"{rows:,} {name}" for name, rows in export.splits.items())

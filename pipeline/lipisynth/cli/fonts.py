@@ -22,12 +22,11 @@ def command(
       lipisynth fonts --lang hi
       lipisynth fonts --lang ta --fonts system --corpus words.txt
     """
+    given = flags.settings(locals())
     from lipisynth import survey_fonts
 
     with shared.exit_statuses():
-        survey = survey_fonts(
-            recipe, lang=lang, fonts=fonts or None, corpus=corpus, column=column, encoding=encoding
-        )
+        survey = survey_fonts(recipe, **given)
         flags.save_png(out, survey.specimens)
     print(f"{'verdict':8}{'covers':>7}  {'family':30}{'file':42}remark")
     for font in sorted(survey.fonts, key=lambda font: bool(font.refusal)):

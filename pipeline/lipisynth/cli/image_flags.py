@@ -1,7 +1,7 @@
 """The flags that describe images, shared by `generate-indic-synth`, `preview` and `fonts`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -37,6 +37,13 @@ Preset = Annotated[
     str | None, typer.Option(metavar="NAME", help="scene (the default), document, clean or hard.")
 ]
 Png = Annotated[Path, typer.Option("--out", metavar="FILE", help="The PNG to write.")]
+
+
+def settings(flags: dict[str, Any]) -> dict[str, Any]:
+    """Those of a command's flags that were given, and that override the recipe."""
+    from lipisynth import ImageRecipe
+
+    return {name: value for name, value in flags.items() if name in ImageRecipe.model_fields and value != []}
 
 
 def save_png(path: Path, png: bytes) -> None:

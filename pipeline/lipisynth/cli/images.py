@@ -54,40 +54,25 @@ def command(
 
     The same command again resumes an interrupted run. --print-recipe shows every default.
     """
+    given = flags.settings(locals())
     from lipisynth import ImageRecipe, generate_images
     from lipisynth.cli.progress import progress
     from lipisynth.cli.summary import summary
 
     with shared.exit_statuses():
-        loaded = ImageRecipe.load(
-            recipe,
-            lang=lang,
-            count=count,
-            corpus=corpus,
-            column=column,
-            encoding=encoding,
-            mix=mix,
-            fonts=fonts or None,
-            test_fonts=test_fonts or None,
-            backgrounds=backgrounds,
-            preset=preset,
-            height=height,
-            mask=mask,
-            boxes=boxes,
-            splits=splits,
-            seed=seed,
-        )
         if print_recipe:
-            print(loaded.toml(), end="")
+            print("# The preset is spelt out under [effects]: change the values there, or give --preset.")
+            print(ImageRecipe.load(recipe, **given).toml(), end="")
             return
         with progress("images", quiet) as shown:
             dataset = generate_images(
-                loaded,
+                recipe,
                 out=shared.required(out),
                 workers=workers,
                 address=address,
                 overwrite=overwrite,
                 progress=shown,
+                **given,
             )
         if not quiet:
             shared.say(summary(dataset))

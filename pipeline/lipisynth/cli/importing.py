@@ -43,7 +43,7 @@ def command(
     from lipisynth.cli.summary import summary
     from lipisynth.formats.importing import import_dataset
 
-    with exit_statuses(), progress("labels", quiet) as report:
+    with exit_statuses(), progress("labels", quiet, if_stopped="") as report:
         dataset = import_dataset(
             source,
             required(out),

@@ -33,22 +33,10 @@ def command(
       lipisynth preview --lang te --preset hard
       lipisynth preview --recipe bangla.toml --out bangla.png
     """
+    given = flags.settings(locals())
     from lipisynth import preview_images
 
     with shared.exit_statuses():
-        png = preview_images(
-            recipe,
-            samples=samples,
-            lang=lang,
-            corpus=corpus,
-            column=column,
-            encoding=encoding,
-            mix=mix,
-            fonts=fonts or None,
-            backgrounds=backgrounds,
-            preset=preset,
-            height=height,
-            seed=seed,
-        )
+        png = preview_images(recipe, samples=samples, **given)
         flags.save_png(out, png)
     shared.say(f"Wrote {out}")

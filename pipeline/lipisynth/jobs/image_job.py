@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import pyarrow as pa
 import simplejpeg
@@ -73,7 +74,7 @@ def plan_images(recipe: ImageRecipe) -> ImageJob:
     mix = recipe.text_mix
     plan = Plan(
         kind="images",
-        recipe=_with_absolute_paths(recipe).model_dump(mode="json"),
+        recipe=_settled(recipe).model_dump(mode="json"),
         settings=recipe.model_dump(mode="json", exclude=NOT_IN_THE_BYTES)
         | {"text": mix and mix.model_dump()},
         assets={"corpus": corpus_hash, "backgrounds": fingerprint(list(photos))}
@@ -111,12 +112,17 @@ def _divide(
     )
 
 
-def _with_absolute_paths(recipe: ImageRecipe) -> ImageRecipe:
-    """So that the manifest serves as a recipe from any folder."""
-    paths = {
-        key: path.absolute()
-        for key in ("corpus", "backgrounds")
-        if (path := getattr(recipe, key)) and path.exists()
-    }
-    fonts = tuple(path.absolute() if path.exists() else path for path in recipe.fonts)
-    return recipe.model_copy(update=paths | {"fonts": fonts})
+def _settled(recipe: ImageRecipe) -> ImageRecipe:
+    """So that the manifest serves as a recipe from any folder, whatever the defaults become."""
+
+    def absolute(path: Path | None) -> Path | None:
+        return path.absolute() if path and path.exists() else path
+
+    return recipe.model_copy(
+        update={
+            "corpus": absolute(recipe.corpus),
+            "fonts": tuple(map(absolute, recipe.fonts)),
+            "backgrounds": absolute(recipe.backgrounds),
+            "mix": recipe.text_mix is not None,
+        }
+    )

@@ -1,7 +1,8 @@
 """Everything that decides what an image dataset holds."""
 
+import os
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -48,6 +49,19 @@ class ImageRecipe(Recipe):
     preset: Preset = "scene"
     text: TextMix = TextMix()
     effects: Effects = Effects()
+
+    @classmethod
+    def load(cls, recipe: Self | str | os.PathLike[str] | None = None, /, **overrides: Any) -> Self:
+        """A `preset` among the overrides replaces the recipe's own, also where that one is spelt out."""
+        if recipe is None or overrides.get("preset") is None:
+            return super().load(recipe, **overrides)
+        own = super().load(recipe, **overrides | {"preset": None})
+        usual = Effects(**PRESETS[own.preset]).model_dump()
+        changed = {
+            name: {key: value for key, value in effect.items() if value != usual[name][key]}
+            for name, effect in own.effects.model_dump().items()
+        }
+        return super().load(None, **own.model_dump() | {"preset": overrides["preset"], "effects": changed})
 
     @property
     def text_mix(self) -> TextMix | None:

@@ -46,4 +46,4 @@ def generate_images(
     """Make an image dataset in `out`, or finish the one begun there. Keywords override the recipe."""
     settings: dict[str, Any] = dict(keywords)
     options = {key: settings.pop(key) for key in RunOptions.__annotations__ if key in settings}
-    return run(plan_images(ImageRecipe.load(recipe, **settings)), out, **options)
+    return run(plan_images(ImageRecipe.load(recipe, **settings)), out, recipe=recipe, **options)

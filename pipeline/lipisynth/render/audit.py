@@ -18,7 +18,7 @@ from lipisynth.render.likeness import false_groups
 from lipisynth.render.raster import rasterise
 from lipisynth.render.shaping import Face, Typeface, shape
 
-AUDIT_VERSION = 1  # raise it when a verdict may change, so that cached ones are not used
+AUDIT_VERSION = 2  # raise it when a verdict may change, so that cached ones are not used
 
 # Sequences that every font of the script must join, each with the character that then loses its own glyph.
 MUST_JOIN = {
@@ -67,8 +67,8 @@ def _cached_verdicts(file: Asset, script: str) -> list[Verdict]:
         cached("font-audits", [AUDIT_VERSION, hb.version_string(), file.sha256, script], examine)
     )
     return [
-        Verdict(Face(file, index, name, family, tuple(false), stroke), refusal)
-        for index, (name, family, false, stroke, refusal) in enumerate(found)
+        Verdict(Face(file, index, name, family, tuple(false), *measures), refusal)
+        for index, (name, family, false, measures, refusal) in enumerate(found)
     ]
 
 
@@ -76,7 +76,7 @@ def _examine(file: Asset, index: int, script: str) -> list[Any]:
     typeface = Typeface(Face(file, index, "", ""), "und")
     outlines, names = typeface.outlines, hb.OTNameIdPredefined
     if not outlines.glyph_count or not len(outlines.unicodes):
-        return ["", "", [], 0, "is damaged or is not a Unicode font"]
+        return ["", "", [], [], "is damaged or is not a Unicode font"]
     unnamed = f"font {file.sha256[:8]}"
     family = outlines.get_name(names.TYPOGRAPHIC_FAMILY) or outlines.get_name(names.FONT_FAMILY) or unnamed
     family = _STYLE_WORDS.sub("", family)
@@ -85,15 +85,19 @@ def _examine(file: Asset, index: int, script: str) -> list[Any]:
     typeface.face = replace(typeface.face, false_groups=false)
     code = unicodedata.script_code(script)
     letters = [c for c in map(chr, outlines.unicodes) if unicodedata.script(c) == code and c.isalpha()]
-    return [name, family, false, _stroke(typeface, letters[:40]), _refusal(typeface, script, letters)]
+    refusal = _refusal(typeface, script, letters)
+    return [name, family, false, [] if refusal else _measure(typeface, letters[:52]), refusal]
 
 
-def _stroke(typeface: Typeface, letters: list[str]) -> float:
-    """Twice the area of the ink over the length of its edge."""
-    font = typeface.instance()
-    ink = rasterise(font, shape(font, " ".join(letters), "und"), 64 / typeface.outlines.upem)[0]
+def _measure(typeface: Typeface, letters: list[str]) -> list[float]:
+    """A `Face`'s stroke (twice the area of the ink over the length of its edge) and body."""
+    font, units = typeface.instance(), typeface.outlines.upem
+    glyphs = shape(font, " ".join(letters), "und")
+    ink = rasterise(font, glyphs, 64 / units)[0]
     down, across = np.gradient(np.pad(ink, 2).astype(float))
-    return round(float(2 * ink.sum() / (np.hypot(down, across).sum() + 1) / 64), 3)
+    stroke = 2 * ink.sum() / (np.hypot(down, across).sum() + 1) / 64
+    body = np.median([top for glyph in glyphs if (top := typeface.reach([glyph])[1]) > 0] or [units]) / units
+    return [round(float(stroke), 3), round(float(body), 3)]
 
 
 def _refusal(typeface: Typeface, script: str, letters: list[str]) -> str | None:

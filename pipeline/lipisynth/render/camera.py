@@ -17,8 +17,8 @@ from lipisynth.settings import Settings
 
 
 class Blur(Finish):
-    p: Probability = 0.4
-    details: Annotated[Range, within(0, 1)] = (0.12, 0.5)
+    p: Probability = 0.25
+    details: Annotated[Range, within(0, 1)] = (0.12, 0.55)
 
     def apply(self, pixels: Pixels, shot: Shot, rng: Random) -> Pixels:
         kernel = _gaussian(round(rng.uniform(*self.details) * shot.detail, 1))
@@ -38,7 +38,7 @@ class Motion(Finish):
 class LowResolution(Finish):
     """The sign was far away. `details` is the size of one of the camera's pixels."""
 
-    p: Probability = 0.25
+    p: Probability = 0.15
     details: Annotated[Range, within(0, 1.5)] = (0.35, 0.75)
 
     def apply(self, pixels: Pixels, shot: Shot, rng: Random) -> Pixels:
@@ -55,7 +55,7 @@ class LowResolution(Finish):
 class Sharpen(Finish):
     """The haloes that phones put around edges."""
 
-    p: Probability = 0.15
+    p: Probability = 0.3
     amount: Annotated[Range, within(0, 3)] = (0.4, 1.5)
 
     def apply(self, pixels: Pixels, shot: Shot, rng: Random) -> Pixels:

@@ -1,10 +1,12 @@
 """The sign painter's choices: weight, width, slant and spacing. The result is the word, flat."""
 
+import math
 from bisect import bisect_right
 from dataclasses import dataclass
 from random import Random
 from typing import Annotated
 
+import cv2
 import numpy as np
 import uharfbuzz as hb
 
@@ -15,6 +17,7 @@ from lipisynth.settings import Settings
 from lipisynth.text.scripts import CLUSTER, HEADLINE_SCRIPTS, script_of
 
 SHORTEST_LINE = 0.5  # ems: a lone dash is not blown up to fill the picture
+BOLD_STROKE = 0.11  # ems
 MOST_THICKENING = 0.075  # ems: more would fill the loops of letters
 WIDEST_LINE = 8000  # pixels, well inside what OpenCV can warp
 
@@ -33,6 +36,13 @@ class Embolden(Effect):
     stroke: Annotated[Range, within(0, 0.2)] = (0.08, 0.15)
 
 
+class Lighten(Effect):
+    """The reverse, for bold Latin fonts only: elsewhere it would break headlines and fine loops."""
+
+    p: Probability = 0.3
+    share: Annotated[Range, within(0, 0.5)] = (0.15, 0.45)
+
+
 class Width(Effect):
     """The width axis where the font has one, and a plain stretch where it has none."""
 
@@ -43,8 +53,15 @@ class Width(Effect):
 class Slant(Effect):
     """The slant axis where the font has one and it reaches, and otherwise a shear."""
 
-    p: Probability = 0.12
-    degrees: Annotated[Range, within(-30, 30)] = (-4, 18)
+    p: Probability = 0.18
+    degrees: Annotated[Range, within(-30, 30)] = (-4, 20)
+
+
+class LowMarks(Effect):
+    """Display lettering has big bodies: what stands above them is squeezed to `factor` of its height."""
+
+    p: Probability = 0.5
+    factor: Annotated[Range, within(0.5, 1)] = (0.6, 0.95)
 
 
 class Spacing(Effect):
@@ -57,8 +74,10 @@ class Spacing(Effect):
 class LetteringEffects(Settings):
     weight: Weight = Weight()
     embolden: Embolden = Embolden()
+    lighten: Lighten = Lighten()
     width: Width = Width()
     slant: Slant = Slant()
+    low_marks: LowMarks = LowMarks()
     spacing: Spacing = Spacing()
 
 
@@ -73,15 +92,9 @@ class Lettering:
     ink: Mask
     left: int
     top: int
-
-    @property
-    def em(self) -> float:
-        return self.scale * self.font.scale[0]
-
-    @property
-    def line(self) -> float:
-        """The height that margins and bends are measured by."""
-        return max(self.ink.shape[0], SHORTEST_LINE * self.em)
+    squeeze: tuple[int, int]  # this many of the top rows were squeezed into that many
+    em: float  # pixels
+    line: float  # pixels: the height that margins and bends are measured by
 
     def clusters(self) -> list[tuple[str, Mask]]:
         """Each visible cluster's text, and its share of `ink`."""
@@ -91,9 +104,11 @@ class Lettering:
             glyphs = [glyph for glyph in self.glyphs if start <= glyph.cluster < end]
             ink, left, top = rasterise(self.font, glyphs, self.scale, self.stretch, self.shear)
             if ink.any():
-                share = np.zeros_like(self.ink)
+                share = np.zeros(
+                    (len(self.ink) + self.squeeze[0] - self.squeeze[1], self.ink.shape[1]), np.uint8
+                )
                 share[top - self.top :, left - self.left :][: ink.shape[0], : ink.shape[1]] = ink
-                found.append((self.label[start:end], share))
+                found.append((self.label[start:end], _squeezed(share, *self.squeeze)))
         return found
 
 
@@ -112,9 +127,7 @@ def letter(
         return None
 
     font, units = typeface.instance(variations), typeface.outlines.upem
-    bold = 0.0
-    if effects.embolden.happens(rng) and "wght" not in typeface.axes:
-        bold = min(max(rng.uniform(*effects.embolden.stroke) - typeface.face.stroke, 0), MOST_THICKENING)
+    bold = 0 if "wght" in typeface.axes else _thickening(label, typeface.face.stroke, effects, rng)
     if gap := bold + (mild(effects.spacing.ems, rng) if effects.spacing.happens(rng) else 0):
         glyphs = _spaced(label, glyphs, round(gap * units))
     low, high = typeface.reach(glyphs)
@@ -125,9 +138,27 @@ def letter(
     if bold:
         font = hb.Font(font)
         font.synthetic_bold = (1.2 * bold, bold * rng.uniform(0.2, 0.8), True)
-    return Lettering(
-        label, font, glyphs, scale, stretch, shear, *rasterise(font, glyphs, scale, stretch, shear)
-    )
+    ink, left, top = rasterise(font, glyphs, scale, stretch, shear)
+    rows = min(max(0, int(-top - (typeface.face.body + bold) * units * scale)), len(ink))
+    factor = rng.uniform(*effects.low_marks.factor) if effects.low_marks.happens(rng) else 1
+    squeeze, em = (rows, math.ceil(rows * factor)), scale * units
+    ink = _squeezed(ink, *squeeze)
+    line = max(len(ink), SHORTEST_LINE * em)
+    return Lettering(label, font, glyphs, scale, stretch, shear, ink, left, top, squeeze, em, line)
+
+
+def _thickening(label: str, stroke: float, effects: LetteringEffects, rng: Random) -> float:
+    if stroke > BOLD_STROKE and label.isascii() and effects.lighten.happens(rng):
+        return -stroke * rng.uniform(*effects.lighten.share)
+    if effects.embolden.happens(rng):
+        return min(max(rng.uniform(*effects.embolden.stroke) - stroke, 0), MOST_THICKENING)
+    return 0
+
+
+def _squeezed(ink: Mask, rows: int, into: int) -> Mask:
+    if into == rows:
+        return ink
+    return np.concatenate([cv2.resize(ink[:rows], (ink.shape[1], into)), ink[rows:]])
 
 
 def _use_axes(

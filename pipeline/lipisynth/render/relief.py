@@ -51,7 +51,7 @@ class Extrusion(Relief):
 
 
 class Outline(Relief):
-    p: Probability = 0.14
+    p: Probability = 0.2
     ems: Annotated[Range, within(0, 0.2)] = (0.02, 0.09)
 
     def behind(self, mask: Mask, pixels: float, rng: Random) -> Mask:

@@ -34,6 +34,7 @@ class Face:
     family: str
     false_groups: tuple[str, ...] = ()  # the `character_group`s for which it draws something else
     stroke: float = 0.1  # ems: how thick its strokes are, on average
+    body: float = 0.6  # ems: how high most of its letters are; the headline, where there is one
 
 
 def character_group(character: str) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated
 import cv2
 import numpy as np
 
-from lipisynth.render.effect import Effect, Probability, Range, mild, within
+from lipisynth.render.effect import Effect, Probability, Range, within
 from lipisynth.render.framing import Frame
 from lipisynth.render.lettering import Lettering
 from lipisynth.render.raster import Mask
@@ -19,12 +19,12 @@ WORD_GAP = 0.22  # ems
 class TightCrop(Settings):
     """Each side's margin, in line heights."""
 
-    margin: Annotated[Range, within(0, 1)] = (0, 0.16)
+    margin: Annotated[Range, within(0, 1)] = (0, 0.22)
 
 
 class LooseCrop(Effect):
-    p: Probability = 0.25
-    margin: Annotated[Range, within(0, 1)] = (0.03, 0.45)
+    p: Probability = 0.22
+    margin: Annotated[Range, within(0, 1)] = (0.03, 0.42)
 
 
 class Neighbours(Effect):
@@ -33,7 +33,7 @@ class Neighbours(Effect):
     They are cut from the word itself, so no other word is ever in the picture.
     """
 
-    p: Probability = 0.22
+    p: Probability = 0.12
     visible: Annotated[Range, within(0, 0.4)] = (0.08, 0.3)
 
 
@@ -72,7 +72,7 @@ class Surroundings:
 
 def surround(word: Lettering, effects: SurroundingEffects, rng: Random) -> Surroundings:
     crop = effects.loose_crop if effects.loose_crop.happens(rng) else effects.tight_crop
-    margins = [mild(crop.margin, rng) * word.line for _ in range(4)]
+    margins = [rng.uniform(*crop.margin) * word.line for _ in range(4)]
     neighbours, underline = effects.neighbours.happens(rng), effects.underline.happens(rng)
     if not (neighbours or underline):
         return Surroundings(margins)

@@ -34,7 +34,8 @@ class WordMaker:
         """The head of one word and the tail of another, often with one cluster swapped for a rarer one."""
         if rng.random() < 0.25:
             return "".join(self._cluster(rng) for _ in range(rng.randint(1, 5)))
-        head, tail = (CLUSTER.findall(self._vocabulary.common_word(rng)) for _ in range(2))
+        words = self._vocabulary.common_word(rng), rng.choice(self._vocabulary.words)
+        head, tail = (CLUSTER.findall(word) for word in words)
         clusters = (
             head[: rng.randint(1, (len(head) + 2) // 2)] + tail[rng.randrange(len(tail) // 3, len(tail)) :]
         )

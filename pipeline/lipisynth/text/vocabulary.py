@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from lipisynth.text.splits import Shares, split_of
 
-# Draws by rank are spread as rank ** -(1 - 1 / ZIPF_POWER): flatter than running text, in which
-# a hundred words would take half the pictures.
-ZIPF_POWER = 4
+# A common word's chance falls as (rank + HEAD) ** -(1 - 1 / POWER). That is flatter than running text,
+# in which a hundred words would take half the pictures.
+HEAD, POWER = 20, 4
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,10 @@ class Vocabulary:
     def common_word(self, rng: Random) -> str:
         if self.frequencies:
             return self.word(0, 0, rng)
-        common = self.words if self.ranked else self._shortest_first
-        return common[int((self.ranked or len(common)) * rng.random() ** (ZIPF_POWER if self.ranked else 2))]
+        if not self.ranked:
+            return self._shortest_first[int(len(self.words) * rng.random() ** 2)]
+        rank = rng.uniform(HEAD ** (1 / POWER), (HEAD + self.ranked) ** (1 / POWER)) ** POWER - HEAD
+        return self.words[min(int(rank), self.ranked - 1)]
 
     def divide(self, shares: Shares) -> list["Vocabulary"]:
         """One for each split, perhaps empty."""

@@ -51,11 +51,16 @@ class Extrusion(Relief):
 
 
 class Outline(Relief):
-    p: Probability = 0.2
-    ems: Annotated[Range, within(0, 0.2)] = (0.02, 0.09)
+    p: Probability = 0.25
+    ems: Annotated[Range, within(0, 0.2)] = (0.025, 0.08)
 
     def behind(self, mask: Mask, pixels: float, rng: Random) -> Mask:
         return cv2.dilate(mask, _disc(max(1, round(pixels))))
+
+    def paint(self, palette: Palette, rng: Random) -> Colour:
+        """Mostly near white or black, so that on a dull sign it is the outline that carries the word."""
+        far = 0 if palette.text > palette.board else 255
+        return colour(far + (palette.text - far) * mild((0, 0.55), rng), palette.saturation, rng)
 
 
 class ReliefEffects(Settings):

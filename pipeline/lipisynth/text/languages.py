@@ -33,7 +33,7 @@ IMAGE_LANGUAGES = ("hi", "bn", "gu", "ta", "te", "ml", "en")
 
 
 def language_code(name: str) -> str:
-    """The code of a known language, given by code or English name in any case; any other name in lower case."""
+    """The code of a known language, from its code or English name in any case; any other in lower case."""
     name = name.strip().lower()
     for known in LANGUAGES.values():
         if name in (known.name.lower(), *known.aliases):

@@ -10,7 +10,7 @@ def typeface():
     def opened(path, script):
         (verdict,) = audit([path], script)
         assert verdict.refusal is None
-        return Typeface(verdict.face, "und")
+        return Typeface(verdict.face)
 
     return opened
 

@@ -13,6 +13,7 @@ from lipisynth.render.audit import audit
 from lipisynth.render.font_files import plain_font
 from lipisynth.render.font_pool import FontPool
 from lipisynth.render.shaping import Typeface
+from lipisynth.text.languages import LANGUAGES
 
 LATIN, DEVANAGARI, TAMIL = map(plain_font, ["Latin", "Devanagari", "Tamil"])
 LEAST_FAMILIES = {
@@ -31,6 +32,13 @@ def test_every_bundled_font_is_usable(script):
     verdicts = audit((FONTS / script.lower()).iterdir(), script)
     assert [(v.face.file.origin.name, v.refusal) for v in verdicts if v.refusal] == []
     assert len({verdict.face.family for verdict in verdicts}) >= LEAST_FAMILIES[script]
+
+
+@pytest.mark.parametrize(("lang", "text"), [("gu", "પ્રમાણપત્ર"), ("ml", "ക്ക"), ("hi", "प्रयत्न"), ("te", "క్క")])
+def test_conjuncts_form_in_every_bundled_font_under_the_runs_language(lang, text):
+    script = LANGUAGES[lang].script
+    for verdict in audit((FONTS / script.lower()).iterdir(), script, lang):
+        assert len(Typeface(verdict.face).write(text)) < len(text), verdict.face.name
 
 
 def test_a_font_with_the_letters_but_no_shaping_is_refused(tmp_path):
@@ -97,7 +105,7 @@ def test_collections_web_fonts_and_damaged_files(tmp_path):
     verdicts = audit(tmp_path.iterdir(), "Tamil")
     usable = [verdict.face for verdict in verdicts if not verdict.refusal]
     assert sorted(face.file.origin.name for face in usable) == ["two.ttc", "two.ttc", "web.woff2"]
-    assert all(Typeface(face, "ta").write("கொடு") for face in usable)
+    assert all(Typeface(face).write("கொடு") for face in usable)
     assert len(verdicts) == 7
 
 
@@ -111,7 +119,7 @@ def test_verdicts_follow_the_content_not_the_name(tmp_path):
 
 def test_sixty_weights_do_not_crowd_out_another_family(typeface):
     face = typeface(LATIN, "Latin").face
-    pool = FontPool([replace(face, name=str(n)) for n in range(60)] + [replace(face, family="Lone")], "en")
+    pool = FontPool([replace(face, name=str(n)) for n in range(60)] + [replace(face, family="Lone")])
     drawn = Counter(next(pool.candidates(Random(seed))).face.family for seed in range(1000))
     assert 440 < drawn["Lone"] < 560
 
@@ -145,4 +153,4 @@ def test_debians_faulty_fonts_are_refused(name, script):
     ],
 )
 def test_debians_incomplete_fonts_are_not_used_for_what_they_lack(name, script, label):
-    assert not Typeface(audit([installed(name)], script)[0].face, "und").write(label)
+    assert not Typeface(audit([installed(name)], script)[0].face).write(label)

@@ -27,8 +27,8 @@ TWISTED = dict.fromkeys(["curve", "wave", "elastic", "rotation", "skew", "perspe
 def paint(typeface):
     def pictures(label, count=1, preset="clean", height=64, font=None, **effects):
         script = script_of(label[0]) or "Latin"
-        pool = FontPool([typeface(font or plain_font(script), script).face], "und")
-        painter = Painter(Effects(**overlay(PRESETS[preset], effects)), PHOTOS, height, script)
+        pool = FontPool([typeface(font or plain_font(script), script).face])
+        painter = Painter(Effects(**overlay(PRESETS[preset], effects)), PHOTOS, height)
         return list(in_lockstep(painter.picture(label, pool, Random(seed)) for seed in range(count)))
 
     return pictures
@@ -44,10 +44,17 @@ def pieces(mask):
 
 @pytest.mark.parametrize("name", EFFECTS)
 def test_each_effect_changes_the_picture_and_repeats_exactly(paint, name):
-    font = FONTS / "latin" / ("Oswald[wght].ttf" if name == "weight" else "LiberationSerif-Regular.ttf")
+    fonts = {"weight": "Oswald[wght].ttf", "lighten": "LiberationSans-Bold.ttf"}
+    font = FONTS / "latin" / fonts.get(name, "LiberationSerif-Regular.ttf")
     options = {"font": font, "colours": {"contrast": (150, 150)}}
     off, on, again = (
-        [picture.jpeg for picture in paint("Market 24", 6, **options, **{name: {"p": p}})] for p in (0, 1, 1)
+        [
+            picture.jpeg
+            for picture in paint(
+                "(Élan 24" if name == "low_marks" else "Market 24", 6, **options, **{name: {"p": p}}
+            )
+        ]
+        for p in (0, 1, 1)
     )
     assert on == again
     size_or_pixels = [
@@ -94,7 +101,7 @@ def test_the_headline_stays_joined_under_spacing_and_curves(paint, label):
 
 
 def test_spacing_parts_clusters_but_not_conjuncts(paint):
-    (plain,), (spaced,) = paint("સ્ત્રીઓ"), paint("સ્ત્રીઓ", spacing={"p": 1, "ems": (0.5, 0.5)})
+    (plain,), (spaced,) = paint("સ્ત્રીઓ"), paint("સ્ત્રીઓ", spacing={"p": 1, "ems": (1, 1)})
     (_, before), (_, after) = plain.boxes()[0], spaced.boxes()[0]
     assert after[2] - after[0] == pytest.approx(before[2] - before[0], abs=2)
     assert spaced.mask.shape[1] > plain.mask.shape[1] + 15
@@ -132,6 +139,14 @@ def test_a_variable_font_is_not_left_at_its_hairline(paint):
         for weight in ({"p": 1, "axis": (200, 200)}, {"p": 0}, {"p": 1, "axis": (700, 700)})
     )
     assert light < regular < bold
+
+
+def test_emboldening_leaves_the_loops_of_a_dense_font_open(paint):
+    font = next((FONTS / "malayalam").glob("Keraleeyam*"))
+    plain, bold = (
+        paint("സ്റ്റെനോ", height=96, font=font, embolden={"p": p, "stroke": (0.2, 0.2)})[0].mask for p in (0, 1)
+    )
+    assert plain.mean() < bold.mean() < 1.15 * plain.mean()
 
 
 def test_an_unreadable_picture_is_drawn_again_but_not_for_ever(paint):

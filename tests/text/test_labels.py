@@ -32,7 +32,20 @@ def test_each_label_has_one_spelling(text, label):
     assert fault(label) is None
 
 
-@pytest.mark.parametrize("text", ["िकताब", "नई िकताब", "ாம்", "\u200b\u200d", "a\x00b", "\ue000", "a" * 201])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "िकताब",
+        "नई िकताब",
+        "ாம்",
+        "है\u0902\u0902",
+        "क\u093e\u0947",
+        "\u200b\u200d",
+        "a\x00b",
+        "\ue000",
+        "a" * 201,
+    ],
+)
 def test_unusable_labels_have_a_reason(text):
     assert fault(normalise(text))
 

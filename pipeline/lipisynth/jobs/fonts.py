@@ -54,8 +54,8 @@ def survey_fonts(
     words = words[:: 1 + len(words) // WORDS_TRIED]
     text = SPECIMENS.get(language.script) or " ".join(words[:4])
     fonts, specimens = [], []
-    for verdict in font_verdicts(loaded.fonts, language.script):
-        face, typeface, coverage = verdict.face, Typeface(verdict.face, language.code), 0.0
+    for verdict in font_verdicts(loaded.fonts, language):
+        face, typeface, coverage = verdict.face, Typeface(verdict.face), 0.0
         if not verdict.refusal:
             recased = loaded.text_mix is not None
             coverage = sum(
@@ -73,6 +73,6 @@ def survey_fonts(
 def _specimen(typeface: Typeface, text: str) -> Pixels:
     """Faults and all: a missing letter shows as the font draws it."""
     font = typeface.instance((("wght", 400),))
-    ink = rasterise(font, shape(font, text, typeface.lang), SPECIMEN_EM / typeface.outlines.upem)[0]
+    ink = rasterise(font, shape(font, text, typeface.face.lang), SPECIMEN_EM / typeface.outlines.upem)[0]
     ink = np.pad(ink, ((0, 0), (0, max(0, WIDTH // 2 - 20 - ink.shape[1]))))
     return np.repeat(255 - ink[..., None], 3, axis=2)

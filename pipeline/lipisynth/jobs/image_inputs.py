@@ -48,17 +48,17 @@ def language_and_corpus(recipe: ImageRecipe) -> tuple[Language, WordList | None]
     return found, corpus
 
 
-def font_verdicts(places: Sequence[Path], script: str) -> list[Verdict]:
+def font_verdicts(places: Sequence[Path], language: Language) -> list[Verdict]:
     paths = []
     for place in places or [Path("bundled")]:
-        named = {"bundled": [FONTS / script.lower()], "system": system_font_folders()}
+        named = {"bundled": [FONTS / language.script.lower()], "system": system_font_folders()}
         for root in named.get(str(place), [place]):
             paths += _files(root, FONT_SUFFIXES, "--fonts")
-    return audit(paths, script)
+    return audit(paths, language.script, language.code)
 
 
 def usable_faces(recipe: ImageRecipe, language: Language, skipped: Skips) -> list[Face]:
-    verdicts, refused = font_verdicts(recipe.fonts, language.script), Skips()
+    verdicts, refused = font_verdicts(recipe.fonts, language), Skips()
     for verdict in verdicts:
         if verdict.refusal:
             refused.add(f"font that {verdict.refusal}", verdict.face.file.origin.name)

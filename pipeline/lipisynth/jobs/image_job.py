@@ -54,7 +54,7 @@ def plan_images(recipe: ImageRecipe) -> ImageJob:
     language, corpus = language_and_corpus(recipe)
     usable = usable_faces(recipe, language, skipped)
     faces = faces_by_split(usable, recipe.test_fonts)
-    pools = font_pools(faces, language.code)
+    pools = font_pools(faces)
     photos = background_photos(recipe.backgrounds, skipped)
 
     shares: Shares = recipe.splits

@@ -37,9 +37,9 @@ class Materials:
     photos: Sequence[bytes]
 
 
-def font_pools(faces: Sequence[Sequence[Face]], lang: str) -> list[FontPool]:
+def font_pools(faces: Sequence[Sequence[Face]]) -> list[FontPool]:
     """One for each split; splits with the same fonts share theirs."""
-    pools = {group: FontPool(group, lang) for group in set(map(tuple, faces))}
+    pools = {group: FontPool(group) for group in set(map(tuple, faces))}
     return [pools[tuple(group)] for group in faces]
 
 
@@ -48,16 +48,17 @@ class Studio:
 
     def __init__(self, recipe: ImageRecipe, materials: Materials) -> None:
         self._recipe = recipe
+        self._seed = int.from_bytes(recipe.lang.encode()) << 128 | recipe.seed << 64
         language = materials.language
-        self._painter = Painter(recipe.effects, Photos(materials.photos), recipe.height, language.script)
-        self._fonts = font_pools(materials.faces, language.code)
+        self._painter = Painter(recipe.effects, Photos(materials.photos), recipe.height)
+        self._fonts = font_pools(materials.faces)
         self._labels = [
             LabelSource(vocabulary, recipe.text_mix, language, materials.shares, split, recipe.seed)
             for split, vocabulary in enumerate(materials.vocabularies)
         ]
 
     def sample(self, split: int, number: int, skipped: Skips) -> Staged[Picture]:
-        rng = Random(self._recipe.seed << 64 | split << 56 | number)
+        rng = Random(self._seed | split << 56 | number)
         for _ in range(MOST_LABELS):
             label = self._labels[split].label(number, rng)
             yield

@@ -4,9 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import regex
 import uharfbuzz as hb
 from fontTools import unicodedata
@@ -15,10 +13,10 @@ from lipisynth.assets.cache import cached
 from lipisynth.assets.files import Asset
 from lipisynth.render.font_files import font_blob
 from lipisynth.render.likeness import false_groups
-from lipisynth.render.raster import rasterise
+from lipisynth.render.proportions import measured
 from lipisynth.render.shaping import Face, Typeface, shape
 
-AUDIT_VERSION = 2  # raise it when a verdict may change, so that cached ones are not used
+AUDIT_VERSION = 3  # raise it when a verdict may change, so that cached ones are not used
 
 # Sequences that every font of the script must join, each with the character that then loses its own glyph.
 MUST_JOIN = {
@@ -43,7 +41,7 @@ class Verdict:
     refusal: str | None
 
 
-def audit(paths: Iterable[Path], script: str) -> list[Verdict]:
+def audit(paths: Iterable[Path], script: str, lang: str = "und") -> list[Verdict]:
     """A verdict on each face of each file, in an order that does not depend on where the files lie."""
     verdicts, seen = [], set()
     for path in paths:
@@ -54,62 +52,54 @@ def audit(paths: Iterable[Path], script: str) -> list[Verdict]:
             continue
         if file.sha256 not in seen:
             seen.add(file.sha256)
-            verdicts += _cached_verdicts(file, script)
+            verdicts += _cached_verdicts(file, script, lang)
     return sorted(verdicts, key=lambda v: (v.face.family, v.face.name, v.face.file.sha256, v.face.index))
 
 
-def _cached_verdicts(file: Asset, script: str) -> list[Verdict]:
+def _cached_verdicts(file: Asset, script: str, lang: str) -> list[Verdict]:
     def examine() -> bytes:
-        blob = font_blob(file)
-        return json.dumps([_examine(file, i, script) for i in range(hb.Face(blob).count or 1)]).encode()
+        faces = range(hb.Face(font_blob(file)).count or 1)
+        verdicts = (_examine(Typeface(Face(file, index, "", "")), script, lang) for index in faces)
+        return json.dumps([(vars(v.face) | {"file": None}, v.refusal) for v in verdicts]).encode()
 
-    found = json.loads(
-        cached("font-audits", [AUDIT_VERSION, hb.version_string(), file.sha256, script], examine)
-    )
+    key = [AUDIT_VERSION, hb.version_string(), file.sha256, script, lang]
     return [
-        Verdict(Face(file, index, name, family, tuple(false), *measures), refusal)
-        for index, (name, family, false, measures, refusal) in enumerate(found)
+        Verdict(Face(**face | {"file": file, "false_groups": tuple(face["false_groups"])}), refusal)
+        for face, refusal in json.loads(cached("font-audits", key, examine))
     ]
 
 
-def _examine(file: Asset, index: int, script: str) -> list[Any]:
-    typeface = Typeface(Face(file, index, "", ""), "und")
-    outlines, names = typeface.outlines, hb.OTNameIdPredefined
+def _examine(unknown: Typeface, script: str, lang: str) -> Verdict:
+    outlines, names = unknown.outlines, hb.OTNameIdPredefined
     if not outlines.glyph_count or not len(outlines.unicodes):
-        return ["", "", [], [], "is damaged or is not a Unicode font"]
-    unnamed = f"font {file.sha256[:8]}"
-    family = outlines.get_name(names.TYPOGRAPHIC_FAMILY) or outlines.get_name(names.FONT_FAMILY) or unnamed
-    family = _STYLE_WORDS.sub("", family)
-    name = family if outlines.has_var_data else outlines.get_name(names.FULL_NAME) or family
-    false = false_groups(typeface.instance((("wght", 600),)), script)
-    typeface.face = replace(typeface.face, false_groups=false)
+        return Verdict(unknown.face, "is damaged or is not a Unicode font")
+    family = outlines.get_name(names.TYPOGRAPHIC_FAMILY) or outlines.get_name(names.FONT_FAMILY)
+    family = _STYLE_WORDS.sub("", family or f"font {unknown.face.file.sha256[:8]}")
+    face = replace(
+        unknown.face,
+        name=family if outlines.has_var_data else outlines.get_name(names.FULL_NAME) or family,
+        family=family,
+        false_groups=false_groups(unknown.instance((("wght", 600),)), script),
+    )
     code = unicodedata.script_code(script)
     letters = [c for c in map(chr, outlines.unicodes) if unicodedata.script(c) == code and c.isalpha()]
-    refusal = _refusal(typeface, script, letters)
-    return [name, family, false, [] if refusal else _measure(typeface, letters[:52]), refusal]
+    if script == "Latin" and {"lower case", "capitals"} <= set(face.false_groups):
+        return Verdict(face, "draws pictures or another script for Latin letters")
+    if not any(map(Typeface(face).write, MUST_JOIN.get(script, letters))):
+        return Verdict(face, f"has no {script} letters")
+    # Some fonts have an entry for their own language that leaves out the conjuncts.
+    for rules in (lang, "und"):
+        if _joins(unknown.instance(), script, rules):
+            return Verdict(measured(replace(face, lang=rules), letters[:52]), None)
+    return Verdict(face, f"does not join {script} letters")
 
 
-def _measure(typeface: Typeface, letters: list[str]) -> list[float]:
-    """A `Face`'s stroke (twice the area of the ink over the length of its edge) and body."""
-    font, units = typeface.instance(), typeface.outlines.upem
-    glyphs = shape(font, " ".join(letters), "und")
-    ink = rasterise(font, glyphs, 64 / units)[0]
-    down, across = np.gradient(np.pad(ink, 2).astype(float))
-    stroke = 2 * ink.sum() / (np.hypot(down, across).sum() + 1) / 64
-    body = np.median([top for glyph in glyphs if (top := typeface.reach([glyph])[1]) > 0] or [units]) / units
-    return [round(float(stroke), 3), round(float(body), 3)]
-
-
-def _refusal(typeface: Typeface, script: str, letters: list[str]) -> str | None:
-    font, outlines = typeface.instance(), typeface.outlines
-    code = unicodedata.script_code(script)
-    if script == "Latin" and {"lower case", "capitals"} <= set(typeface.face.false_groups):
-        return "draws pictures or another script for Latin letters"
-    if not any(map(typeface.write, MUST_JOIN.get(script, letters))):
-        return f"has no {script} letters"
-    for sequence, merged in MUST_JOIN.get(script, {}).items():
-        if font.get_nominal_glyph(ord(merged)) in [glyph.id for glyph in shape(font, sequence, "und")]:
-            return f"does not join {script} letters"
-    if script in NEED_RULES and code not in map(hb.ot_tag_to_script, outlines.get_table_script_tags("GSUB")):
-        return f"does not join {script} letters"
-    return None
+def _joins(font: hb.Font, script: str, lang: str) -> bool:
+    if script in NEED_RULES:
+        return unicodedata.script_code(script) in map(
+            hb.ot_tag_to_script, font.face.get_table_script_tags("GSUB")
+        )
+    return not any(
+        font.get_nominal_glyph(ord(merged)) in [glyph.id for glyph in shape(font, sequence, lang)]
+        for sequence, merged in MUST_JOIN.get(script, {}).items()
+    )

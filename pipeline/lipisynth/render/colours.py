@@ -36,5 +36,5 @@ def smooth(shape: tuple[int, ...], knots: object) -> Pixels:
 
 def lay(under: Pixels, over: Pixels, mask: Mask) -> Pixels:
     """`over` shows where the mask covers."""
-    cover = cv2.cvtColor(mask, cv2.COLOR_GRAY2RGB)
+    cover: Pixels = cv2.cvtColor(mask, cv2.COLOR_GRAY2RGB)
     return cv2.add(cv2.multiply(over, cover, scale=1 / 255), cv2.multiply(under, ~cover, scale=1 / 255))

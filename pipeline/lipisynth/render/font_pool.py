@@ -12,8 +12,8 @@ QUICK_DRAWS = 6
 class FontPool:
     """Each family is as likely as any other, however many faces it has."""
 
-    def __init__(self, faces: Sequence[Face], lang: str) -> None:
-        self.typefaces = [Typeface(face, lang) for face in sorted(faces, key=lambda face: face.family)]
+    def __init__(self, faces: Sequence[Face]) -> None:
+        self.typefaces = [Typeface(face) for face in sorted(faces, key=lambda face: face.family)]
         self._families = [list(group) for _, group in groupby(self.typefaces, lambda t: t.face.family)]
         self._last_used_first = list(self.typefaces)
 

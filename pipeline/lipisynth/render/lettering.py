@@ -12,13 +12,15 @@ import uharfbuzz as hb
 
 from lipisynth.render.effect import Effect, Probability, Range, mild, within
 from lipisynth.render.raster import Mask, rasterise
-from lipisynth.render.shaping import Glyph, Typeface, Variations
+from lipisynth.render.shaping import Face, Glyph, Typeface, Variations
 from lipisynth.settings import Settings
 from lipisynth.text.scripts import CLUSTER, HEADLINE_SCRIPTS, script_of
 
 SHORTEST_LINE = 0.5  # ems: a lone dash is not blown up to fill the picture
 BOLD_STROKE = 0.11  # ems
-MOST_THICKENING = 0.075  # ems: more would fill the loops of letters
+LEAST_COUNTER = 0.04  # ems: thickening leaves the loops of letters at least this open
+LARGEST_DETAIL = 0.115  # ems
+INDIC_SPACING = 0.35  # of the Latin: their clusters are long, and gaps would pass for spaces
 WIDEST_LINE = 8000  # pixels, well inside what OpenCV can warp
 
 
@@ -95,6 +97,7 @@ class Lettering:
     squeeze: tuple[int, int]  # this many of the top rows were squeezed into that many
     em: float  # pixels
     line: float  # pixels: the height that margins and bends are measured by
+    detail: float  # pixels: about the smallest feature that tells one letter from another
 
     def clusters(self) -> list[tuple[str, Mask]]:
         """Each visible cluster's text, and its share of `ink`."""
@@ -127,8 +130,9 @@ def letter(
         return None
 
     font, units = typeface.instance(variations), typeface.outlines.upem
-    bold = 0 if "wght" in typeface.axes else _thickening(label, typeface.face.stroke, effects, rng)
-    if gap := bold + (mild(effects.spacing.ems, rng) if effects.spacing.happens(rng) else 0):
+    bold = 0 if "wght" in typeface.axes else _thickening(label, typeface.face, effects, rng)
+    spacing = mild(effects.spacing.ems, rng) if effects.spacing.happens(rng) else 0
+    if gap := bold + spacing * (INDIC_SPACING if "\u0900" <= max(label) < "\u0e00" else 1):
         glyphs = _spaced(label, glyphs, round(gap * units))
     low, high = typeface.reach(glyphs)
     scale = min(
@@ -144,14 +148,16 @@ def letter(
     squeeze, em = (rows, math.ceil(rows * factor)), scale * units
     ink = _squeezed(ink, *squeeze)
     line = max(len(ink), SHORTEST_LINE * em)
-    return Lettering(label, font, glyphs, scale, stretch, shear, ink, left, top, squeeze, em, line)
+    detail = em * min(LARGEST_DETAIL, (typeface.face.stroke + typeface.face.counter) / 2)
+    return Lettering(label, font, glyphs, scale, stretch, shear, ink, left, top, squeeze, em, line, detail)
 
 
-def _thickening(label: str, stroke: float, effects: LetteringEffects, rng: Random) -> float:
-    if stroke > BOLD_STROKE and label.isascii() and effects.lighten.happens(rng):
-        return -stroke * rng.uniform(*effects.lighten.share)
+def _thickening(label: str, face: Face, effects: LetteringEffects, rng: Random) -> float:
+    if face.stroke > BOLD_STROKE and label.isascii() and effects.lighten.happens(rng):
+        return -face.stroke * rng.uniform(*effects.lighten.share)
     if effects.embolden.happens(rng):
-        return min(max(rng.uniform(*effects.embolden.stroke) - stroke, 0), MOST_THICKENING)
+        room = 0.75 * (min(face.counter, 0.14) - LEAST_COUNTER)
+        return max(0, min(rng.uniform(*effects.embolden.stroke) - face.stroke, room))
     return 0
 
 

@@ -23,8 +23,6 @@ from lipisynth.render.surroundings import surround
 
 MOST_ATTEMPTS = 20
 OVERSAMPLING = 1.05
-DETAILS_PER_EM = {"Latin": 8.0}  # other scripts have finer features
-DETAILS_PER_EM_ELSEWHERE = 9.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +45,9 @@ class Picture:
 
 
 class Painter:
-    def __init__(self, effects: Effects, photos: Photos, height: int, script: str) -> None:
+    def __init__(self, effects: Effects, photos: Photos, height: int) -> None:
         self._effects, self._height, self._fill = effects, height, partial(fill, photos)
         self._finishes = [effect for _, effect in effects if isinstance(effect, Finish)]
-        self._details_per_em = DETAILS_PER_EM.get(script, DETAILS_PER_EM_ELSEWHERE)
 
     def picture(self, label: str, fonts: FontPool, rng: Random) -> Staged[Picture | None]:
         """None if no font can write the label, or no attempt came out legible."""
@@ -79,7 +76,7 @@ class Painter:
         if not framed:
             return None
         em = word.em * framed.zoom
-        detail = em / self._details_per_em
+        detail = word.detail * framed.zoom
         if detail < min(SMALLEST_DETAIL, self._height / 20):
             return None
         ink = around.with_other_ink(framed)

@@ -33,8 +33,10 @@ class Face:
     name: str
     family: str
     false_groups: tuple[str, ...] = ()  # the `character_group`s for which it draws something else
+    lang: str = "und"  # the language whose rules it is shaped by
     stroke: float = 0.1  # ems: how thick its strokes are, on average
     body: float = 0.6  # ems: how high most of its letters are; the headline, where there is one
+    counter: float = 0.12  # ems: how wide the narrower gaps between its strokes are
 
 
 def character_group(character: str) -> str:
@@ -63,8 +65,8 @@ def shape(font: hb.Font, label: str, lang: str) -> list[Glyph]:
 class Typeface:
     """A face, opened on first use."""
 
-    def __init__(self, face: Face, lang: str) -> None:
-        self.face, self.lang = face, lang
+    def __init__(self, face: Face) -> None:
+        self.face = face
         self._instances: dict[Variations, hb.Font] = {}
         self._reaches: dict[int, tuple[int, int]] = {}
         self._true_glyphs: set[int] = set()
@@ -93,7 +95,7 @@ class Typeface:
         if not (self._true_characters.issuperset(label) or all(map(self._draws, label))):
             return None
         font = self.instance(variations)
-        glyphs = shape(font, label, self.lang)
+        glyphs = shape(font, label, self.face.lang)
         ids = [glyph.id for glyph in glyphs]
         if not (
             self._true_glyphs.issuperset(ids) or all(self._shows(g.id, label, g.cluster) for g in glyphs)
@@ -102,7 +104,7 @@ class Typeface:
         if ZWJ in label or ZWNJ in label:
             # A joiner that this font does not show would give one picture two labels.
             plainer = (label[:at] + label[at + 1 :] for at, c in enumerate(label) if c in (ZWJ, ZWNJ))
-            if any(ids == [glyph.id for glyph in shape(font, text, self.lang)] for text in plainer):
+            if any(ids == [glyph.id for glyph in shape(font, text, self.face.lang)] for text in plainer):
                 return None
         return glyphs
 

@@ -14,7 +14,7 @@ class Shot:
     board: Pixels
     palette: Palette
     em: float  # pixels
-    detail: float  # pixels: about the smallest feature that tells one letter from another
+    detail: float  # pixels, as `Lettering` has it
 
 
 class Finish(Effect):

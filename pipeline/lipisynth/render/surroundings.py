@@ -62,11 +62,10 @@ class Surroundings:
             return framed.mask
         ink = framed.place(self.others, self.pad)
         if self.slivers:
-            pieces: Mask
             count, pieces = cv2.connectedComponents(ink)
             cut = np.zeros(count, np.uint8)
             cut[np.concatenate([pieces[0], pieces[-1], pieces[:, 0], pieces[:, -1]])] = 255
-            ink &= cut.take(pieces)
+            ink = ink & cut.take(np.asarray(pieces, np.intp))
         return np.maximum(framed.mask, ink)
 
 

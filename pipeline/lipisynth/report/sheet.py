@@ -85,7 +85,7 @@ def _set(text: str, others: Iterator[Typeface]) -> tuple[Typeface, list[Glyph]]:
 
 
 def _typeface(path: Path) -> Typeface:
-    return Typeface(Face(Asset.of(path), 0, "", ""), "und")
+    return Typeface(Face(Asset.of(path), 0, "", ""))
 
 
 @cache

@@ -39,6 +39,8 @@ _REPEATED_JOINER = regex.compile(f"([{ZWJ}{ZWNJ}])[{ZWJ}{ZWNJ}]+")
 _INVISIBLE = regex.compile(rf"(?V1)[\p{{Default_Ignorable_Code_Point}}--[{ZWJ}{ZWNJ}]]")
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\p{Co}\p{Cn}\ufffd]")
 _STRAY_MARK = regex.compile(r"(?:^|[\s\pP\pN])\pM")
+# A doubled mark hides behind itself, and two vowel signs are drawn like a third: का + े looks like को.
+_PILED_MARKS = regex.compile(r"(?V1)(\pM)\1|[\u0900-\u0d7f&&\p{InSC=Vowel_Dependent}]{2}")
 _UNSCORED = regex.compile(r"[^\pL\pM\pN]+")
 _EDGES = regex.compile(r"^[^\pL\pM\pN]+|[^\pL\pM\pN]+$")
 
@@ -66,6 +68,8 @@ def fault(label: str) -> str | None:
         return "has a control, private or unassigned character"
     if _STRAY_MARK.search(label):
         return "has a vowel sign or mark with no letter before it"
+    if _PILED_MARKS.search(label):
+        return "has a doubled mark, or two vowel signs on one letter"
     return None
 
 

@@ -52,6 +52,6 @@ def test_duckdb_and_polars_read_mels(tmp_path):
     speech = generate_speech(labels=tmp_path / "words.txt", lang="en", engine="espeak", out=tmp_path / "out")
     files, (row,) = f"{speech.location}/data/*.parquet", speech.rows()
     assert np.array_equal(
-        duckdb.execute("select mel from read_parquet(?)", [files]).fetchone()[0], row["mel"]
+        duckdb.execute("select mel from read_parquet(?)", [files]).fetchall()[0][0], row["mel"]
     )
     assert np.array_equal(polars.read_parquet(files)["mel"][0].to_list(), row["mel"])

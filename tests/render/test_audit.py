@@ -38,7 +38,9 @@ def test_every_bundled_font_is_usable(script):
 def test_conjuncts_form_in_every_bundled_font_under_the_runs_language(lang, text):
     script = LANGUAGES[lang].script
     for verdict in audit((FONTS / script.lower()).iterdir(), script, lang):
-        assert len(Typeface(verdict.face).write(text)) < len(text), verdict.face.name
+        font = Typeface(verdict.face)
+        virama = font.instance().get_nominal_glyph(ord(text[1]))
+        assert virama not in [glyph.id for glyph in font.write(text)], verdict.face.name
 
 
 def test_a_font_with_the_letters_but_no_shaping_is_refused(tmp_path):

@@ -17,7 +17,7 @@ from lipisynth.settings import Settings
 
 
 class Blur(Finish):
-    p: Probability = 0.25
+    p: Probability = 0.35
     details: Annotated[Range, within(0, 1)] = (0.12, 0.55)
 
     def apply(self, pixels: Pixels, shot: Shot, rng: Random) -> Pixels:

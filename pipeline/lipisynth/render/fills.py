@@ -16,7 +16,7 @@ from lipisynth.settings import Settings
 class Colours(Settings):
     """`contrast` is the difference in brightness between letters and board, of 255."""
 
-    contrast: Annotated[Range, within(25, 255)] = (45, 215)
+    contrast: Annotated[Range, within(25, 255)] = (42, 195)
     saturation: Annotated[Range, within(0, 1)] = (0.2, 1)
     light_text: Probability = 0.5
 

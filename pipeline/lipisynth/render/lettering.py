@@ -41,7 +41,7 @@ class Embolden(Effect):
 class Lighten(Effect):
     """The reverse, for bold Latin fonts only: elsewhere it would break headlines and fine loops."""
 
-    p: Probability = 0.3
+    p: Probability = 0.45
     share: Annotated[Range, within(0, 0.5)] = (0.15, 0.45)
 
 
@@ -55,7 +55,7 @@ class Width(Effect):
 class Slant(Effect):
     """The slant axis where the font has one and it reaches, and otherwise a shear."""
 
-    p: Probability = 0.18
+    p: Probability = 0.15
     degrees: Annotated[Range, within(-30, 30)] = (-4, 20)
 
 
@@ -69,7 +69,7 @@ class LowMarks(Effect):
 class Spacing(Effect):
     """Room between clusters. Letters that hang from one headline are never parted."""
 
-    p: Probability = 0.35
+    p: Probability = 0.5
     ems: Annotated[Range, within(-0.05, 1)] = (-0.02, 0.35)
 
 

@@ -27,7 +27,7 @@ class Relief(Effect):
 
 
 class Shadow(Relief):
-    p: Probability = 0.1
+    p: Probability = 0.15
     ems: Annotated[Range, within(0, 0.2)] = (0.03, 0.1)
 
     def behind(self, mask: Mask, pixels: float, rng: Random) -> Mask:
@@ -51,7 +51,7 @@ class Extrusion(Relief):
 
 
 class Outline(Relief):
-    p: Probability = 0.25
+    p: Probability = 0.35
     ems: Annotated[Range, within(0, 0.2)] = (0.025, 0.08)
 
     def behind(self, mask: Mask, pixels: float, rng: Random) -> Mask:

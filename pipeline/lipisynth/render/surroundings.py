@@ -23,7 +23,7 @@ class TightCrop(Settings):
 
 
 class LooseCrop(Effect):
-    p: Probability = 0.22
+    p: Probability = 0.3
     margin: Annotated[Range, within(0, 1)] = (0.03, 0.42)
 
 

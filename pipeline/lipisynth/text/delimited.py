@@ -103,7 +103,9 @@ def _dialect(text: Text, names: set[str], is_table: bool) -> _Dialect | None:
     # In a plain list, one row such as `word, for word` is no header: the rows below must agree.
     wide = [dialect for dialect, rows in samples.items() if mostly(lambda row: len(row) > 1, rows)]
     for dialect in wide:
-        if _named_header(samples[dialect], names) is not None and (is_table or _regular(samples[dialect])):
+        rows = samples[dialect]
+        at = _named_header(rows, names)
+        if at is not None and len(rows[at]) > 1 and (is_table or _regular(rows)):
             return dialect
     if is_table:
         lone_header = column_key(text.sample()[0].strip('"')) in names
@@ -123,7 +125,8 @@ def _tab_dialect(text: Text, names: set[str]) -> _Dialect:
     with_quotes = [cell for line in text.sample() for cell in line.split("\t") if '"' in cell]
     well_formed = all(map(QUOTED_CELL.fullmatch, with_quotes))
     by_spreadsheet = _named_header(parsed, names) is not None and any("," in cell for cell in with_quotes)
-    if well_formed and (by_spreadsheet or mostly(lambda row: row[0].startswith('"'), rows)):
+    all_quoted = mostly(lambda line: line.startswith('"'), list(filter(str.strip, text.sample())))
+    if well_formed and (by_spreadsheet or all_quoted):
         return quoted
     line_break = any("\n" in cell for row in parsed for cell in row)
     return quoted if line_break and _regular(parsed) and not _regular(rows) else bare

@@ -1,9 +1,8 @@
 """Curves, waves and wobbles. The word is bent as one piece, so whatever is joined stays joined."""
 
 import math
-from dataclasses import dataclass
 from random import Random
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import cv2
 import numpy as np
@@ -41,8 +40,7 @@ class BendEffects(Settings):
     elastic: Elastic = Elastic()
 
 
-@dataclass(frozen=True, slots=True)
-class Bend:
+class Bend(NamedTuple):
     """For each pixel of a canvas `pad` larger than the word on each side, where it comes from."""
 
     pad: int
@@ -81,6 +79,6 @@ def draw_bend(shape: tuple[int, ...], room: int, effects: BendEffects, rng: Rand
         field = (np.frombuffer(rng.randbytes(8 * knots), np.int8) * np.float32(wobble / 128)).reshape(
             2, 4, knots
         )
-        x = x + cv2.resize(field[0], size, interpolation=cv2.INTER_CUBIC)
-        y = y + cv2.resize(field[1], size, interpolation=cv2.INTER_CUBIC)
+        x = x + cv2.resize(field[0], size)
+        y = y + cv2.resize(field[1], size)
     return Bend(pad, x, y)

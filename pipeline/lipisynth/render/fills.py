@@ -1,8 +1,7 @@
 """What the board and the letters are filled with: a flat colour, a gradient, or either with a photo."""
 
-from dataclasses import dataclass
 from random import Random
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import cv2
 
@@ -47,8 +46,7 @@ class FillEffects(Settings):
     text_photo: TextPhoto = TextPhoto()
 
 
-@dataclass(frozen=True, slots=True)
-class Palette:
+class Palette(NamedTuple):
     """Brightness of 255."""
 
     board: float

@@ -1,9 +1,8 @@
 """The viewpoint and the crop. The crop is found from where the ink lands, so none is ever cut off."""
 
 import math
-from dataclasses import dataclass
 from random import Random
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import cv2
 import numpy as np
@@ -44,8 +43,7 @@ class FramingEffects(Settings):
     perspective: Perspective = Perspective()
 
 
-@dataclass(frozen=True, slots=True)
-class Frame:
+class Frame(NamedTuple):
     mask: Mask  # the word as the picture has it
     zoom: float  # picture pixels for each pixel of the flat word
     bend: Bend | None
@@ -71,13 +69,12 @@ def frame(
 ) -> Frame | None:
     """None if there is no ink to frame."""
     ink = bend.apply(word.ink) if bend else word.ink
-    points = cv2.findNonZero(ink)
-    if points is None:
+    inked = cv2.findNonZero(ink)
+    if inked is None:
         return None
+    points = inked.reshape(-1, 1, 2).astype(np.float32)
     view = _viewpoint(word, ink.shape, effects, rng)
-    x, y, across, down = cv2.boundingRect(
-        cv2.perspectiveTransform(points.reshape(-1, 1, 2).astype(np.float32), view)
-    )
+    x, y, across, down = cv2.boundingRect(cv2.perspectiveTransform(points, view))
 
     left, top, right, bottom = (margin + 0.5 for margin in margins)
     spare = max(0, word.line - down) / 2

@@ -6,7 +6,7 @@ import numpy as np
 from lipisynth.render.raster import Pixels
 from lipisynth.render.shot import Shot
 
-SMALLEST_DETAIL = 1.5  # pixels
+SMALLEST_DETAIL = 1.35  # pixels
 LEAST_CONTRAST = 16  # of 255, between the letters and what lies around them
 LEAST_CORRELATION = 0.5
 

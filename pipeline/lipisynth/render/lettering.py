@@ -2,9 +2,8 @@
 
 import math
 from bisect import bisect_right
-from dataclasses import dataclass
 from random import Random
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import cv2
 import numpy as np
@@ -83,8 +82,7 @@ class LetteringEffects(Settings):
     spacing: Spacing = Spacing()
 
 
-@dataclass(frozen=True, slots=True)
-class Lettering:
+class Lettering(NamedTuple):
     label: str
     font: hb.Font
     glyphs: list[Glyph]

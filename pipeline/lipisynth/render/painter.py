@@ -1,8 +1,8 @@
 """From a label to a picture: choose a font that can write it, shape, bend, paint, photograph, encode."""
 
-from dataclasses import dataclass
 from functools import partial
 from random import Random
+from typing import NamedTuple
 
 import cv2
 
@@ -22,11 +22,10 @@ from lipisynth.render.shot import Finish, Shot
 from lipisynth.render.surroundings import surround
 
 MOST_ATTEMPTS = 20
-OVERSAMPLING = 1.05
+LINE_SHARE = 0.92  # of the picture's height: a little more than the word will take, once it has margins
 
 
-@dataclass(frozen=True, slots=True)
-class Picture:
+class Picture(NamedTuple):
     jpeg: bytes
     font: str
     attempts: int
@@ -53,7 +52,7 @@ class Painter:
         """None if no font can write the label, or no attempt came out legible."""
         for attempt in range(1, MOST_ATTEMPTS + 1):
             for typeface in fonts.candidates(rng):
-                if word := letter(label, typeface, self._height * OVERSAMPLING, self._effects, rng):
+                if word := letter(label, typeface, self._height * LINE_SHARE, self._effects, rng):
                     break
             else:
                 return None

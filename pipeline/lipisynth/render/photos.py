@@ -68,7 +68,7 @@ class Photos:
         if number not in self._decoded:
             self._decoded[number] = simplejpeg.decode_jpeg(self._jpegs[number])
         photo = self._decoded[number]
-        rows = rng.uniform(12, 80)
+        rows = shape[0] if rng.random() < 0.75 else rng.uniform(12, 80)  # pixel for pixel is the cheapest
         down = min(round(rows), photo.shape[0])
         across = min(max(1, round(rows * shape[1] / shape[0])), photo.shape[1])
         y, x = rng.randrange(photo.shape[0] - down + 1), rng.randrange(photo.shape[1] - across + 1)

@@ -1,15 +1,14 @@
 """The painted sign on its way to the camera, and the kind of effect that acts on it."""
 
-from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 from lipisynth.render.effect import Effect
 from lipisynth.render.fills import Palette
 from lipisynth.render.raster import Mask, Pixels
 
 
-@dataclass(frozen=True, slots=True)
-class Shot:
+class Shot(NamedTuple):
     mask: Mask
     board: Pixels
     palette: Palette

@@ -1,8 +1,7 @@
 """What else is on the sign: the room around the word, pieces of its neighbours, an underline, a frame."""
 
-from dataclasses import dataclass
 from random import Random
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import cv2
 import numpy as np
@@ -49,8 +48,7 @@ class SurroundingEffects(Settings):
     underline: Underline = Underline()
 
 
-@dataclass(frozen=True, slots=True)
-class Surroundings:
+class Surroundings(NamedTuple):
     margins: list[float]  # left, top, right, bottom, in pixels of the flat word
     pad: int = 0
     others: Mask | None = None  # ink that is not the word's, `pad` larger than the word on each side

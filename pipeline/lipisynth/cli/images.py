@@ -1,11 +1,13 @@
 """`generate-indic-synth`"""
 
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from lipisynth.cli import app as shared
 from lipisynth.cli import image_flags as flags
+from lipisynth.cli.generating import generate
 
 app = shared.new_app()
 
@@ -54,25 +56,13 @@ def command(
 
     The same command again resumes an interrupted run. --print-recipe shows every default.
     """
-    given = flags.settings(locals())
+    given = dict(locals())
+    settings = flags.settings(given)
     from lipisynth import ImageRecipe, generate_images
-    from lipisynth.cli.progress import progress
-    from lipisynth.cli.summary import summary
 
     with shared.exit_statuses():
         if print_recipe:
             print("# The preset is spelt out under [effects]: change the values there, or give --preset.")
-            print(ImageRecipe.load(recipe, **given).toml(), end="")
+            print(ImageRecipe.load(recipe, **settings).toml(), end="")
             return
-        with progress("images", quiet) as shown:
-            dataset = generate_images(
-                recipe,
-                out=shared.required(out),
-                workers=workers,
-                address=address,
-                overwrite=overwrite,
-                progress=shown,
-                **given,
-            )
-        if not quiet:
-            shared.say(summary(dataset))
+        generate(partial(generate_images, recipe, **settings), "images", given)

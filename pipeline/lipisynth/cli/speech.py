@@ -1,12 +1,14 @@
 """`generate-synthaudio`."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from lipisynth.cli import app as shared
+from lipisynth.cli.generating import generate
 
 EXAMPLES = """\b
 Examples:
@@ -62,8 +64,6 @@ def command(
     flags: dict[str, Any] = dict(locals(), voice=voice or None)
     if quiet:
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    from lipisynth.cli.progress import progress
-    from lipisynth.cli.summary import summary
     from lipisynth.jobs.speech import generate_speech
     from lipisynth.jobs.speech_estimate import estimate_speech
     from lipisynth.jobs.speech_recipe import SpeechRecipe
@@ -75,15 +75,4 @@ def command(
         elif dry_run:
             print(estimate_speech(recipe_file, **settings))
         else:
-            with progress("spoken forms", quiet) as shown:
-                dataset = generate_speech(
-                    recipe_file,
-                    out=shared.required(out),
-                    workers=workers,
-                    address=address,
-                    overwrite=overwrite,
-                    progress=shown,
-                    **settings,
-                )
-            if not quiet:
-                shared.say(summary(dataset))
+            generate(partial(generate_speech, recipe_file, **settings), "spoken forms", flags)

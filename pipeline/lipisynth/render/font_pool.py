@@ -13,9 +13,9 @@ class FontPool:
     """Each family is as likely as any other, however many faces it has."""
 
     def __init__(self, faces: Sequence[Face]) -> None:
-        self.typefaces = [Typeface(face) for face in sorted(faces, key=lambda face: face.family)]
-        self._families = [list(group) for _, group in groupby(self.typefaces, lambda t: t.face.family)]
-        self._last_used_first = list(self.typefaces)
+        typefaces = [Typeface(face) for face in sorted(faces, key=lambda face: face.family)]
+        self._families = [list(group) for _, group in groupby(typefaces, lambda t: t.face.family)]
+        self._last_used_first = typefaces
 
     def candidates(self, rng: Random) -> Iterator[Typeface]:
         """A few draws, which nearly always suffice, and then every font."""

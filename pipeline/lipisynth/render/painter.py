@@ -93,7 +93,7 @@ class Painter:
         yield
         shot = Shot(framed.mask, board, palette, em, detail)
         for finish in self._finishes:
-            if rng.random() < finish.p:
+            if finish.happens(rng):
                 pixels = finish.apply(pixels, shot, rng)
         yield
         return (pixels, framed) if is_legible(pixels, shot) else None

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test test-slow lint
+.PHONY: demo test test-slow lint bench
 
 demo: .venv/installed
 	$(BIN)/generate-indic-synth --lang hi --count 2000 --out demo/hindi-images --overwrite
@@ -23,6 +23,14 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/installed-dev .venv-peer/installed
+	$(BIN)/python benchmarks/everything.py --peer .venv-peer/bin/python $(SECTIONS)
+
+.venv-peer/installed:
+	$(PYTHON) -m venv .venv-peer
+	.venv-peer/bin/pip install --quiet doctr-synth-generator==0.4.1
+	@touch $@
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -1,105 +1,97 @@
-"""Images per CPU-second through the command, beside doctr-synth-generator on the same words and fonts.
+"""Making images, on one worker."""
 
-    python benchmarks/images.py --lang hi --corpus WORDS --fonts DIR --peer PYTHON
-    python benchmarks/images.py --lang hi bn gu ta te ml en --height 48
-    python benchmarks/images.py --lang hi --crowded
-
-PYTHON is an interpreter that has doctr-synth-generator 0.4.1. Start-up is taken out by timing a small
-and a large run; encoding and writing are in. `--crowded` adds a run with 1,200 fonts and 12-megapixel photos.
-"""
-
-import argparse
-import os
-import statistics
+import lzma
+import random
+import shutil
 import subprocess
-import sys
-import tempfile
-from collections.abc import Callable
 from itertools import cycle
 from pathlib import Path
 
 import cv2
+from bench import Bench, Job, command, python
 
-from lipisynth.assets.bundled import BACKGROUNDS, FONTS
-from lipisynth.text.languages import LANGUAGES
+from lipisynth.assets.bundled import BACKGROUNDS, CORPORA, FONTS
+from lipisynth.text.languages import IMAGE_LANGUAGES
 
 PEER = """
-import sys
 from generator import generate_dataset
-corpus, fonts, photos, count, out = sys.argv[1:]
-generate_dataset(out, int(count), wordlist_path=corpus, font_dir=fonts, bg_image_dir=photos, num_workers=1,
-                 output_jpeg=True, auto_download_fonts=False, auto_download_backgrounds=False)
+generate_dataset("out", {count}, wordlist_path="{lang}.txt", font_dir="{lang}-fonts", bg_image_dir="{photos}",
+                 num_workers=1, output_jpeg=True, auto_download_fonts=False, auto_download_backgrounds=False)
 """
-Command = Callable[[int, str], list[object]]  # from a count and a folder
 
 
-def cost(command: Command, count: int) -> tuple[float, float]:
-    """CPU seconds, and peak megabytes, of the process and its children."""
-    with tempfile.TemporaryDirectory() as scratch:
-        process = subprocess.Popen(
-            list(map(str, command(count, f"{scratch}/out"))), stdout=subprocess.DEVNULL
+def words(lang: str) -> list[str]:
+    """The commonest first, where that is known."""
+    return lzma.decompress((CORPORA / f"{lang}.txt.xz").read_bytes()).decode().split()
+
+
+def ours(bench: Bench, *flags: object) -> Job:
+    """It has run once, so that its fonts' audits are cached."""
+
+    def job(count: int) -> list[object]:
+        return command("generate-indic-synth", *flags, "--workers", 1, "--count", count, "--out", "out")
+
+    bench.run(job(10))
+    return job
+
+
+def system_fonts(bench: Bench, lang: str) -> str | None:
+    if not shutil.which("fc-list"):
+        return None
+    listed = subprocess.check_output(["fc-list", f":lang={lang}", "--format=%{file}\n"], text=True)
+    (folder := bench.folder / f"{lang}-fonts").mkdir(exist_ok=True)
+    copies = [shutil.copy(file, folder) for file in listed.splitlines() if file.endswith(".ttf")]
+    return folder.name if copies else None
+
+
+def beside_the_peer(bench: Bench) -> None:
+    bench.section("Images beside the peer")
+    for lang in ("hi", "ta"):
+        if not (bench.peer and (fonts := system_fonts(bench, lang))):
+            print(f"{lang} was not timed: it needs --peer, and fonts that fontconfig knows")
+            continue
+        (bench.folder / f"{lang}.txt").write_text(
+            "\n".join(random.Random(0).sample(words(lang)[:20_000], 20_000))
         )
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{process.args} failed")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+        def peer(count: int, lang: str = lang) -> list[object]:
+            return [bench.peer, "-c", PEER.format(count=count, lang=lang, photos=BACKGROUNDS)]
+
+        bench.run(peer(1))
+        rate = bench.row(f"{lang}, doctr-synth-generator", 200, peer)
+        flags = "--lang", lang, "--corpus", f"{lang}.txt", "--fonts", fonts, "--height", 32
+        bench.row(f"{lang}, `generate-indic-synth`", 2000, ours(bench, *flags), rate)
 
 
-def rate(command: Command, count: int) -> tuple[float, float]:
-    small, _ = cost(command, count // 10)
-    large, memory = cost(command, count + count // 10)
-    return count / (large - small), memory
+def on_other_input(bench: Bench) -> None:
+    bench.section("Images")
+    for lang in IMAGE_LANGUAGES:
+        bench.row(lang, 1000, ours(bench, "--lang", lang))
+    for preset in ("document", "clean", "hard"):
+        bench.row(f"hi, `--preset {preset}`", 1000, ours(bench, "--lang", "hi", "--preset", preset))
+    call = "import lipisynth; lipisynth.generate_images(lang='hi', count={}, out='out', workers=1)"
+    bench.row("hi, `generate_images`", 1000, lambda count: python(call.format(count)))
+
+    rng, gujarati = random.Random(0), words("gu")
+    texts = {
+        "ml, the 5,000 longest words": sorted(words("ml"), key=len)[-5000:],
+        "gu, lines of 8 words": [" ".join(rng.sample(gujarati, 8)) for _ in range(5000)],
+    }
+    for name, lines in texts.items():
+        (bench.folder / "corpus.txt").write_text("\n".join(lines))
+        bench.row(name, 200, ours(bench, "--lang", name[:2], "--corpus", "corpus.txt"))
+    if fonts := system_fonts(bench, "te"):
+        bench.row("te, the system's fonts", 1000, ours(bench, "--lang", "te", "--fonts", fonts))
+    bench.row("hi, masks and boxes", 1000, ours(bench, "--lang", "hi", "--mask", "--boxes"))
+    crowded = ours(bench, "--lang", "hi", *crowd(bench.folder / "crowd"))
+    bench.row("hi, 1,200 font files and 40 photos of 12 megapixels", 1000, crowded)
 
 
-def ours(*flags: object) -> Command:
-    program = Path(sys.executable).with_name("generate-indic-synth")
-    return lambda count, out: [program, *flags, "--workers", 1, "--quiet", "--count", count, "--out", out]
-
-
-def peer(python: Path, corpus: Path, fonts: Path) -> Command:
-    return lambda count, out: [python, "-c", PEER, corpus, fonts, BACKGROUNDS, count, out]
-
-
-def crowd(folder: Path, lang: str) -> list[object]:
+def crowd(folder: Path) -> list[object]:
     """Copies that differ in a trailing byte or two count, and are loaded, as fonts of their own."""
-    fonts = sorted((FONTS / LANGUAGES[lang].script.lower()).glob("*.?tf"))
-    for number, font in zip(range(1200), cycle(fonts)):
+    folder.mkdir()
+    for number, font in zip(range(1200), cycle(sorted((FONTS / "devanagari").glob("*.?tf")))):
         (folder / f"{number}{font.suffix}").write_bytes(font.read_bytes() + b"%d" % number)
-    for number, photo in zip(range(100), cycle(sorted(BACKGROUNDS.glob("*.jpg")))):
+    for number, photo in zip(range(40), cycle(sorted(BACKGROUNDS.glob("*.jpg")))):
         cv2.imwrite(folder / f"{number}.jpg", cv2.resize(cv2.imread(photo), (4000 + number, 3000)))
     return ["--fonts", folder, "--backgrounds", folder]
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--lang", nargs="+", default=["hi"])
-    parser.add_argument("--height", type=int, default=32)
-    parser.add_argument("--count", type=int, default=30_000)
-    parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--corpus", type=Path)
-    parser.add_argument("--fonts", type=Path)
-    parser.add_argument("--peer", type=Path)
-    parser.add_argument("--crowded", action="store_true")
-    args = parser.parse_args()
-    if args.peer and not (args.corpus and args.fonts):
-        parser.error("--peer needs --corpus and --fonts")
-
-    print("| language | generator | images per CPU-second (median) | peak MB |\n|---|---|---|---|")
-    for lang in args.lang:
-        flags = ["--lang", lang, "--height", args.height, *(["--corpus", args.corpus] if args.corpus else [])]
-        with tempfile.TemporaryDirectory() as scratch:
-            runs = {"lipisynth": (ours(*flags, *(["--fonts", args.fonts] if args.fonts else [])), args.count)}
-            if args.crowded:
-                runs["lipisynth, crowded"] = ours(*flags, *crowd(Path(scratch), lang)), args.count
-            for command, _ in runs.values():
-                cost(command, 3000)  # fills the cache
-            if args.peer:
-                runs["doctr-synth-generator"] = peer(args.peer, args.corpus, args.fonts), args.count // 10
-            rounds = [{name: rate(*run) for name, run in runs.items()} for _ in range(args.repeats)]
-        for name in runs:
-            rates, memory = zip(*(results[name] for results in rounds), strict=True)
-            print(f"| {lang} | {name} | {statistics.median(rates):,.0f} | {max(memory):,.0f} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -31,7 +31,7 @@ FILES = {
         ("--test-fonts Lohit-Devanagri", "did you mean 'lohit devanagari'"),
         ("--backgrounds nowhere", "nowhere does not exist"),
         ("--count 0", "count = 0"),
-        ("--splits 90,10", "three shares"),
+        ("--splits 90", "train, validation and test shares"),
         ("--preset soft", "'scene'"),
         ("--recipe typo.toml", "did you mean effects.blur?"),
         ("--recipe range.toml", "effects.curve.depth: give [low, high]"),

@@ -48,6 +48,14 @@ store.create("claim", b"first")
 store.create("claim", b"second")
 assert store.read("claim") == b"first"
 """
+STREAM = """
+from lipisynth_trainer import Batches
+batches = Batches("s3://bucket/streamed", 16)
+first = batches[0]  # so that the workers are forked from a process with open connections
+ids = [name for batch in batches.epoch(0, workers=2) for name in batch.ids]
+assert sorted(ids) == [f"hi-train-{number:09}" for number in range(3920)]
+assert ids[:16] == first.ids != batches[len(batches)].ids
+"""
 
 
 class S3:
@@ -138,3 +146,8 @@ def test_bad_places_are_refused(s3, images, out, env, message):
     said = s3(*images, "--out", out, status=2, **env)
     assert message in said
     assert "Traceback" not in said
+
+
+def test_the_loader_streams_every_row_through_forked_workers(s3, images):
+    s3(*images, "--out", "s3://bucket/streamed", "--workers", 1)
+    s3.script(STREAM)

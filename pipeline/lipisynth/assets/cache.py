@@ -11,6 +11,8 @@ from pathlib import Path
 
 import platformdirs
 
+from lipisynth.errors import RunError
+
 
 def cache_folder() -> Path:
     """`$LIPISYNTH_CACHE`, or the user's cache folder, or a temporary one if the home is read-only."""
@@ -49,6 +51,14 @@ def write_atomically(path: Path, data: bytes) -> None:
         draft = Path(scratch, "draft")
         write_durably(draft, data)
         draft.replace(path)
+
+
+def write_result(path: Path, data: bytes) -> None:
+    """For a file that the user asked for, where a failure is the run's."""
+    try:
+        write_atomically(path, data)
+    except OSError as error:
+        raise RunError(f"cannot write {path}: {error.strerror}") from None
 
 
 def cached(kind: str, key: object, make: Callable[[], bytes]) -> bytes:

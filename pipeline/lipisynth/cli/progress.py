@@ -22,7 +22,7 @@ RESUME = "Finished shards are kept: run the same command again to resume."
 @contextmanager
 def progress(unit: str, quiet: bool, if_stopped: str = RESUME) -> Iterator[Progress | None]:
     """A live bar on a terminal, and plain lines elsewhere. Ctrl-C and SIGTERM end the command in order."""
-    with _stoppable(if_stopped):
+    with stoppable(if_stopped):
         if quiet:
             yield None
         elif sys.stderr.isatty():
@@ -83,7 +83,7 @@ def _bar(meter: Meter) -> Iterator[Progress]:
 
 
 @contextmanager
-def _stoppable(advice: str) -> Iterator[None]:
+def stoppable(advice: str) -> Iterator[None]:
     stopped_by: int = signal.SIGINT
 
     def interrupt(number: int, _: object) -> None:

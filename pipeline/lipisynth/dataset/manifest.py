@@ -49,16 +49,16 @@ class Claim(Settings):
         if (self.origin, self.kind) != (new.origin, new.kind):
             return f"it is {self.origin} {self.kind}, not {new.origin} {new.kind}"
         found = [
-            f"{key} was {was!r} and is now {now!r}" for key, was, now in _changes(self.settings, new.settings)
+            f"{key} was {was!r} and is now {now!r}" for key, was, now in changes(self.settings, new.settings)
         ]
         found += [
             f"{name} was version {was} and is now {now}"
-            for name, was, now in _changes(self.libraries, new.libraries)
+            for name, was, now in changes(self.libraries, new.libraries)
             if was and now
         ]
         found += [
             f"{name} {'is new' if was is None else 'is gone' if now is None else 'has changed'}"
-            for name, was, now in _changes(self.assets, new.assets)
+            for name, was, now in changes(self.assets, new.assets)
         ]
         if len(found) > DIFFERENCES_NAMED:
             found[DIFFERENCES_NAMED:] = [f"and {len(found) - DIFFERENCES_NAMED:,} more"]
@@ -93,10 +93,11 @@ def library_versions(packages: Iterable[str] = ()) -> dict[str, str]:
     return {name: version(name) for name in sorted({"lipisynth", "pyarrow", *packages})}
 
 
-def _changes(old: dict[str, Any], new: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any, Any]]:
+def changes(old: dict[str, Any], new: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any, Any]]:
+    """Each dotted key that differs, with its old and new value."""
     for key in old | new:
         was, now = old.get(key), new.get(key)
         if isinstance(was, dict) and isinstance(now, dict):
-            yield from _changes(was, now, f"{prefix}{key}.")
+            yield from changes(was, now, f"{prefix}{key}.")
         elif was != now:
             yield prefix + key, was, now

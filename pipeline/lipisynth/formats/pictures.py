@@ -4,6 +4,7 @@ import io
 import math
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,8 +55,16 @@ def checked(data: bytes) -> Picture:
     return _png(_pixels(ImageOps.exif_transpose(image)))
 
 
-def thumbnail(data: bytes) -> Pixels:
+def decoded(data: bytes, colour: bool = True) -> Pixels:
+    """Of an image that `checked` has passed. Without `colour` there is one channel."""
+    with suppress(ValueError, KeyError):  # not a JPEG, or one for Pillow
+        return simplejpeg.decode_jpeg(data, "RGB" if colour else "GRAY")
     pixels = _pixels(_open(data))
+    return pixels if colour else np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8)[..., None]
+
+
+def thumbnail(data: bytes) -> Pixels:
+    pixels = decoded(data)
     width = max(1, round(pixels.shape[1] * THUMBNAIL_HEIGHT / len(pixels)))
     return np.asarray(Image.fromarray(pixels).resize((min(width, 20 * THUMBNAIL_HEIGHT), THUMBNAIL_HEIGHT)))
 

@@ -1,7 +1,6 @@
 """Which split an entry belongs to: the one that its source names, or its photo's share."""
 
 import hashlib
-import math
 import re
 from array import array
 from collections.abc import Iterable, Sequence
@@ -10,7 +9,6 @@ from functools import lru_cache
 import numpy as np
 
 from lipisynth.dataset.schemas import SPLITS
-from lipisynth.errors import InputError
 
 SPLIT_FOLDERS = dict(zip(SPLITS, ("train", "val", "test"), strict=True))  # as other tools name them
 _SPLIT_WORD = re.compile(
@@ -31,19 +29,6 @@ def split_of_path(parts: Sequence[str]) -> str | None:
 
 def is_split_name(name: str) -> bool:
     return bool(_SPLIT_WORD.fullmatch(name.lower()))
-
-
-def parse_shares(splits: str | Sequence[float]) -> list[float]:
-    """Train, validation and test. Two numbers are train and test."""
-    try:
-        shares = [
-            float(share) for share in (re.split(r"[,/:]", splits) if isinstance(splits, str) else splits)
-        ]
-    except (ValueError, TypeError):
-        shares = []
-    if len(shares) not in (2, 3) or min(shares) < 0 or not 0 < sum(shares) < math.inf:
-        raise InputError(f"--splits {splits!r}: give train, validation and test shares, such as 75,0,25")
-    return shares if len(shares) == 3 else [shares[0], 0.0, shares[1]]
 
 
 class PhotoSplits:

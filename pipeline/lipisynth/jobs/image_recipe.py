@@ -10,16 +10,7 @@ from lipisynth.jobs.recipes import Recipe, overlay
 from lipisynth.render.effects import PRESETS, Effects, Preset
 from lipisynth.text.languages import language_code
 from lipisynth.text.sampling import TextMix
-
-
-def _three_shares(value: Any) -> Any:
-    try:
-        shares = [float(share) for share in (value.split(",") if isinstance(value, str) else value)]
-    except (TypeError, ValueError):
-        shares = []
-    if len(shares) != 3 or min(shares) < 0 or not sum(shares):
-        raise ValueError(f"give three shares for train, validation and test, such as 98,1,1, not {value!r}")
-    return shares
+from lipisynth.text.splits import parse_shares
 
 
 def _one_or_more(value: Any) -> Any:
@@ -32,7 +23,7 @@ class ImageRecipe(Recipe):
     lang: Annotated[str, AfterValidator(language_code)]
     count: Annotated[int, Field(ge=1, le=10**11)] = 10_000
     height: Annotated[int, Field(ge=16, le=256)] = 48
-    splits: Annotated[tuple[float, float, float], BeforeValidator(_three_shares)] = (98, 1, 1)
+    splits: Annotated[tuple[float, float, float], BeforeValidator(parse_shares)] = (98, 1, 1)
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
     shard_size: Annotated[int, Field(ge=1, le=100_000)] = 10_000
 

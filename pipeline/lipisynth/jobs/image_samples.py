@@ -24,6 +24,7 @@ from lipisynth.text.splits import Shares
 from lipisynth.text.vocabulary import Vocabulary
 
 MOST_LABELS = 200
+LABELS_SURVEYED = 30_000
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Studio:
     """Makes samples, for shards and previews alike."""
 
     def __init__(self, recipe: ImageRecipe, materials: Materials) -> None:
-        self._recipe = recipe
+        self._recipe, self._vocabularies = recipe, materials.vocabularies
         self._seed = int.from_bytes(recipe.lang.encode()) << 128 | recipe.seed << 64
         language = materials.language
         self._painter = Painter(recipe.effects, Photos(materials.photos), recipe.height)
@@ -87,6 +88,12 @@ class Studio:
         finally:
             cv2.setNumThreads(threads)
         return pa.Table.from_pylist(rows, image_schema(self._recipe.mask, self._recipe.boxes)), skipped
+
+    def characters(self, split: str) -> set[str]:
+        """Those of the split's words and of its first labels, which leaves only very rare ones unknown."""
+        place, rng = SPLITS.index(split), Random(0)
+        labels = [self._labels[place].label(number, rng) for number in range(LABELS_SURVEYED)]
+        return set("".join([*self._vocabularies[place].words, *labels]))
 
     def _row(self, split: str, number: int, picture: Picture) -> dict[str, Any]:
         recipe = self._recipe

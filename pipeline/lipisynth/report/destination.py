@@ -17,17 +17,26 @@ LONGEST_STEM = 60
 
 def page_path(datasets: Sequence[Dataset], out: Location | None) -> Path:
     """`out`, or inside the one local dataset, or else in the working folder and named after the datasets."""
-    if out is not None and "://" in os.fspath(out):
-        raise InputError(f"--out must be a local file, not {out}: write the page here and copy it there")
-    path = _usual_path(datasets) if out is None else Path(out).expanduser()
+    return _checked(_usual_path(datasets), False, "--out") if out is None else named_page(out, "--out")
+
+
+def named_page(out: Location, flag: str) -> Path:
+    """The file that the user named with this flag, or one in the folder that they named."""
+    if "://" in os.fspath(out):
+        raise InputError(f"{flag} must be a local file, not {out}: write the page here and copy it there")
+    path = Path(out).expanduser()
+    if os.path.isdir(path) or os.fspath(out).endswith(("/", os.sep)):  # noqa: PTH112, which never raises
+        return _checked(path / NAME, False, flag)
+    return _checked(path, True, flag)
+
+
+def _checked(path: Path, named: bool, flag: str) -> Path:
     try:
-        if out is not None and (path.is_dir() or os.fspath(out).endswith(("/", os.sep))):
-            path, out = path / NAME, None
-        problem = _problem(path, named=out is not None)
+        problem = _problem(path, named)
     except OSError as error:
         problem = f"cannot be used ({error.strerror})"
     if problem:
-        raise InputError(f"{path} {problem}: name another file with --out, such as --out ~/{NAME}")
+        raise InputError(f"{path} {problem}: name another file with {flag}, such as {flag} ~/{NAME}")
     return path
 
 

@@ -8,6 +8,7 @@ import jinja2
 from markupsafe import Markup
 from rich.filesize import decimal
 
+from lipisynth.assets.cache import write_result
 from lipisynth.report import census, characters, charts, tally
 from lipisynth.report.media import data_url
 from lipisynth.report.web_fonts import SCRIPTS, web_fonts
@@ -16,12 +17,13 @@ from lipisynth.text.languages import LANGUAGES
 _FONTS_GO_HERE = Markup("<!-- fonts -->")  # which no escaped value can spell
 
 
-def fill_page(**values: object) -> str:
+def write_page(path: Path, template: Path, **values: object) -> None:
     """The fonts come last, since they are cut to the characters of the finished page."""
-    templates = _templates()
-    page = templates.get_template("page.html").render(values, fonts_go_here=_FONTS_GO_HERE)
+    templates = _templates(template.parent)
+    page = templates.get_template(template.name).render(values, fonts_go_here=_FONTS_GO_HERE)
     fonts = {script: data_url("font/woff", file) for script, file in web_fonts(set(page)).items()}
-    return page.replace(_FONTS_GO_HERE, templates.get_template("fonts.html").render(fonts=fonts), 1)
+    page = page.replace(_FONTS_GO_HERE, templates.get_template("fonts.html").render(fonts=fonts), 1)
+    write_result(path, page.encode(errors="replace"))  # a folder's name may not be Unicode
 
 
 def percent(share: float | None) -> str:
@@ -37,9 +39,9 @@ def quantity(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def _templates() -> jinja2.Environment:
+def _templates(folder: Path) -> jinja2.Environment:
     templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        loader=jinja2.FileSystemLoader([folder, Path(__file__).parent]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from lipisynth.assets.cache import write_atomically
 from lipisynth.dataset.reader import Dataset, Location, open_dataset
-from lipisynth.errors import InputError, RunError
+from lipisynth.errors import InputError
 from lipisynth.report.census import Census, take_census
 from lipisynth.report.characters import Shortages, shortages
 from lipisynth.report.comparison import coverages
 from lipisynth.report.destination import page_path
-from lipisynth.report.markup import fill_page
+from lipisynth.report.markup import write_page
 from lipisynth.report.samples import Sample, draw_samples, spectrogram_settings
 from lipisynth.run.options import Progress
 
@@ -47,11 +46,8 @@ def write_report(
     path, advance = page_path(opened, out), _counter(sum(map(len, opened)), progress)
     censuses = [take_census(*named, advance) for named in zip(_names(opened), opened, strict=True)]
     chapters = [Chapter(census, draw_samples(census.dataset), shortages(census)) for census in censuses]
-    page = fill_page(chapters=chapters, censuses=censuses, coverages=coverages(censuses))
-    try:
-        write_atomically(path, page.encode(errors="replace"))  # a folder's name may not be Unicode
-    except OSError as error:
-        raise RunError(f"cannot write {path}: {error.strerror}") from None
+    template = Path(__file__).with_suffix(".html")
+    write_page(path, template, chapters=chapters, censuses=censuses, coverages=coverages(censuses))
     return path
 
 

@@ -1,12 +1,28 @@
 """Dividing words and counts among train, validation and test."""
 
+import math
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from hashlib import blake2b
 
+from lipisynth.errors import InputError
 from lipisynth.text.labels import split_key
 
 Shares = Sequence[float]  # train, validation, test, on any scale
+
+
+def parse_shares(splits: str | Sequence[float]) -> list[float]:
+    """Train, validation and test. Two numbers are train and test."""
+    try:
+        shares = [
+            float(share) for share in (re.split(r"[,/:]", splits) if isinstance(splits, str) else splits)
+        ]
+    except (ValueError, TypeError):
+        shares = []
+    if len(shares) not in (2, 3) or min(shares) < 0 or not 0 < sum(shares) < math.inf:
+        raise InputError(f"--splits {splits!r}: give train, validation and test shares, such as 75,0,25")
+    return shares if len(shares) == 3 else [shares[0], 0.0, shares[1]]
 
 
 def split_of(label: str, shares: Shares) -> int:

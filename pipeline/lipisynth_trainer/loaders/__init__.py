@@ -1,0 +1,1 @@
+"""From datasets and recipes to batches. Nothing here knows of a model."""

@@ -1,0 +1,45 @@
+"""An image recipe as an endless stream. Row j is the image j that `generate-indic-synth` would store."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import pyarrow as pa
+
+from lipisynth.assets.cache import fingerprint
+from lipisynth.dataset.reader import Location
+from lipisynth.dataset.schemas import SPLITS
+from lipisynth.jobs.image_job import plan_images
+from lipisynth.jobs.image_recipe import ImageRecipe
+from lipisynth.jobs.image_samples import Studio
+from lipisynth_trainer.loaders.shards import NoSuchSplit
+
+SHORTEST_EPOCH = 100_000  # long enough for every DataLoader worker to have pools of its own
+
+
+class Rendered:
+    def __init__(self, recipe: ImageRecipe | Location, split: str) -> None:
+        job = plan_images(ImageRecipe.load(recipe))
+        self._recipe, self._materials, self._split = job.recipe, job.materials, split
+        self.name = f"the {job.recipe.lang} recipe" if isinstance(recipe, ImageRecipe) else str(recipe)
+        if split not in SPLITS or not job.materials.shares[SPLITS.index(split)]:
+            raise NoSuchSplit(f"{self.name} has no words for a {split} split: give it a share in `splits`")
+        self.size = max(job.plan.sizes.get(split, 0), SHORTEST_EPOCH)
+        self.identity = fingerprint([job.plan.settings, job.plan.assets, self.size])
+
+    def characters(self) -> set[str]:
+        return self._studio.characters(self._split)
+
+    def rows(self, start: int, stop: int, columns: Sequence[str]) -> pa.Table:
+        return self._studio.table(self._split, range(start, stop))[0].select(columns)
+
+    def survey(self, columns: Sequence[str]) -> Iterator[pa.Table]:
+        return iter(())
+
+    @cached_property
+    def _studio(self) -> Studio:
+        return Studio(self._recipe, self._materials)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A spawned worker loads the fonts for itself."""
+        return {name: value for name, value in vars(self).items() if name != "_studio"}

@@ -1,0 +1,107 @@
+"""A split of a dataset as an endless stream: its row groups, in a new order on each pass."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from lipisynth.assets.cache import fingerprint
+from lipisynth.dataset.manifest import Kind, Receipt
+from lipisynth.dataset.reader import Dataset, Location, is_dataset, open_dataset
+from lipisynth.dataset.shards import ROW_GROUP, THREADS
+from lipisynth.dataset.store import store_at
+from lipisynth.errors import InputError
+
+
+class NoSuchSplit(InputError):
+    pass
+
+
+def dataset_of(kind: Kind, data: Location | Dataset) -> Dataset:
+    if not isinstance(data, Dataset):
+        if kind == "images" and Path(data).exists() and not is_dataset(data):
+            raise InputError(
+                f"{data} is not a lipisynth dataset. If it holds labelled images, make one: "
+                f"lipisynth import {data} --out DIR"
+            )
+        data = open_dataset(data)
+    if data.manifest.kind != kind:
+        raise InputError(
+            f"{data.location} holds {data.manifest.kind}, and a dataset of {kind} is needed here"
+        )
+    return data
+
+
+class Shards:
+    def __init__(self, data: Location | Dataset, split: str, seed: int) -> None:
+        self._dataset, self._process, self._seed = dataset_of("images", data), os.getpid(), seed
+        self.name = self._dataset.location
+        self._shards = [shard for shard in self._dataset.manifest.shards if shard.split == split]
+        if not self._shards:
+            raise NoSuchSplit(
+                f"{self.name} has no {split} split, only {' and '.join(self._dataset.splits)}: "
+                "generate or import it with other --splits"
+            )
+        self.size = sum(shard.rows for shard in self._shards)
+        self.identity = fingerprint([shard.sha256 for shard in self._shards])
+        rows = np.array([shard.rows for shard in self._shards])
+        groups = -(-rows // ROW_GROUP)
+        self._first_groups = np.cumsum(groups) - groups
+        self._group_rows = np.full(groups.sum(), ROW_GROUP)
+        self._group_rows[np.cumsum(groups) - 1] -= groups * ROW_GROUP - rows
+
+    def characters(self) -> set[str]:
+        return {character for shard in self._shards for character in shard.characters}
+
+    def rows(self, start: int, stop: int, columns: Sequence[str]) -> pa.Table:
+        dataset = self._opened()
+
+        def read(piece: tuple[int, int, int]) -> pa.Table:
+            group, offset, length = piece
+            shard = int(np.searchsorted(self._first_groups, group, "right")) - 1
+            with dataset.parquet(self._shards[shard]) as file:
+                table = file.read_row_group(group - self._first_groups[shard], columns, use_threads=False)
+            return table.slice(offset, length)
+
+        with ThreadPoolExecutor(THREADS) as threads:
+            return pa.concat_tables(threads.map(read, self._pieces(start, stop)))
+
+    def survey(self, columns: Sequence[str]) -> Iterator[pa.Table]:
+        dataset = self._opened()
+
+        def read(shard: Receipt) -> pa.Table:
+            with dataset.parquet(shard) as file:
+                return file.read(columns, use_threads=False)
+
+        with ThreadPoolExecutor(THREADS) as threads:
+            for first in range(0, len(self._shards), THREADS):
+                yield from threads.map(read, self._shards[first : first + THREADS])
+
+    def _pieces(self, start: int, stop: int) -> Iterator[tuple[int, int, int]]:
+        """The row groups of a stretch, each with the offset and length that fall inside it."""
+        while start < stop:
+            lap, row = divmod(start, self.size)
+            groups, ends = _shuffled(self, lap)
+            place = np.searchsorted(ends, row, "right")
+            left = int(ends[place] - row)
+            yield int(groups[place]), int(self._group_rows[groups[place]]) - left, min(left, stop - start)
+            start += left
+
+    def _opened(self) -> Dataset:
+        """A forked worker must not share its parent's connections to an object store."""
+        if self._process != os.getpid():
+            self._inherited = self._dataset  # kept, as closing them would close the parent's too
+            self._dataset, self._process = Dataset(store_at(self.name), self._dataset.manifest), os.getpid()
+        return self._dataset
+
+
+@lru_cache(maxsize=32)
+def _shuffled(shards: Shards, lap: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The row groups in this pass's order, and the row at which each ends."""
+    groups = np.random.default_rng([shards._seed, lap]).permutation(len(shards._group_rows))
+    return groups, np.cumsum(shards._group_rows[groups])

@@ -1,0 +1,44 @@
+"""Where rows come from: a dataset's shards, or a recipe that is rendered as it is read."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+import pyarrow as pa
+
+from lipisynth.dataset.reader import Dataset, Location
+
+if TYPE_CHECKING:
+    from lipisynth.jobs.image_recipe import ImageRecipe
+
+    Data = Location | Dataset | ImageRecipe
+
+
+class Source(Protocol):
+    """An endless stream of rows, of which `size` make an epoch."""
+
+    size: int
+    name: str  # as the user knows it
+    identity: str  # changes with the rows, but not with where they lie
+
+    def characters(self) -> set[str]:
+        """Of the labels."""
+
+    def rows(self, start: int, stop: int, columns: Sequence[str]) -> pa.Table:
+        """A stretch of the stream."""
+
+    def survey(self, columns: Sequence[str]) -> Iterator[pa.Table]:
+        """Every row that exists before training, in any order."""
+
+
+def open_source(data: "Data", split: str, seed: int) -> Source:
+    """A dataset, or an image recipe or its TOML file."""
+    from lipisynth_trainer.loaders.shards import Shards
+
+    is_path = isinstance(data, str | os.PathLike)
+    if isinstance(data, Dataset) or (is_path and Path(str(data)).suffix.lower() != ".toml"):
+        return Shards(data, split, seed)  # type: ignore[arg-type]
+    from lipisynth_trainer.loaders.rendered import Rendered
+
+    return Rendered(data, split)

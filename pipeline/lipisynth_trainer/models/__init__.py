@@ -1,0 +1,1 @@
+"""Recognisers and their parts. Feature maps are [batch, channels, rows, columns] throughout."""

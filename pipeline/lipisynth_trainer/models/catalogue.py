@@ -1,0 +1,253 @@
+"""The recognisers by name. Each is declared at its published size, and at a small one for a CPU."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Literal, NamedTuple, Self, TypeVar
+
+import torch
+from pydantic import AfterValidator, Field, model_validator
+from torch import nn
+
+from lipisynth.settings import Settings
+from lipisynth_trainer.loaders.pictures import Height, InputShape, Width
+from lipisynth_trainer.models.abinet import AbinetDecoder
+from lipisynth_trainer.models.attention import AsterDecoder, RobustScannerDecoder, SarDecoder
+from lipisynth_trainer.models.autoregressive import TransformerWriter
+from lipisynth_trainer.models.charset import Charset
+from lipisynth_trainer.models.ctc import CTC, Correction
+from lipisynth_trainer.models.recogniser import Decoder, Encoder, Recogniser
+from lipisynth_trainer.models.rectifiers import affine, thin_plate_spline
+from lipisynth_trainer.models.recurrent import BiLSTM
+from lipisynth_trainer.models.resnet import (
+    FLATTER,
+    HALVED,
+    SAME,
+    GlobalContext,
+    Layer,
+    Pair,
+    ResNet,
+    Stage,
+    along,
+    basic,
+    conv,
+    inception,
+    join_rows,
+    light,
+    pointwise,
+)
+from lipisynth_trainer.models.transformer import Stack, TransformerEncoder
+
+T = TypeVar("T")
+SMALL_WIDTH = 128
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a declaration is asked for."""
+
+    shape: InputShape
+    classes: int
+    max_length: int
+    small: bool
+
+    def size(self, published: T, small: T) -> T:
+        return small if self.small else published
+
+    def resnet(self, published: list[Stage], small: list[Stage]) -> ResNet:
+        return ResNet(self.shape.channels, self.size(published, small))
+
+    def stack(self, published: int, small: int) -> Stack:
+        """A transformer of so many layers."""
+        return self.size(Stack(published, 512, 8, 2048, 0.1), Stack(small, SMALL_WIDTH, 4, 2 * SMALL_WIDTH))
+
+
+class Parts(NamedTuple):
+    encoder: Encoder
+    decoder: Decoder
+    rectifier: nn.Module | None = None
+
+
+def _plain(channels: list[int], pools: list[Pair]) -> list[Stage]:
+    return [Stage(count, [conv], pool=pool) for count, pool in zip(channels, pools, strict=True)]
+
+
+def _resnet31(*context: Layer) -> list[Stage]:
+    plan = [(256, 1, HALVED), (256, 2, HALVED), (512, 5, FLATTER), (512, 3, SAME)]
+    stages = [
+        Stage(channels, [*[basic] * blocks, *context, conv], pool=pool) for channels, blocks, pool in plan
+    ]
+    return _plain([64, 128], [SAME, SAME]) + stages
+
+
+def _resnet45(*strides: Pair) -> list[Stage]:
+    plan = zip([32, 64, 128, 256, 512], [3, 4, 6, 6, 3], strides, strict=True)
+    return [
+        Stage(32, [conv]),
+        *(Stage(channels, [light] * blocks, stride) for channels, blocks, stride in plan),
+    ]
+
+
+def _small_resnet(block: Layer, *context: Layer) -> list[Stage]:
+    """Two rows of a quarter of the columns. Strides come early, as large maps are what is slow on a CPU."""
+    return [
+        Stage(16, [conv], HALVED),
+        Stage(48, [conv], HALVED),
+        Stage(96, [conv, block, *context], FLATTER),
+        Stage(SMALL_WIDTH, [conv, *context], FLATTER),
+    ]
+
+
+def compact(request: Request) -> Parts:
+    """Convolutions alone, which a CPU runs at twice the rate of an LSTM."""
+    stages = [
+        Stage(16, [conv], HALVED),
+        Stage(48, [conv], HALVED),
+        Stage(96, [conv, basic], FLATTER),
+        Stage(128, [conv], FLATTER),
+        Stage(192, [join_rows, along, along]),
+    ]
+    resnet = ResNet(request.shape.channels, stages)
+    return Parts(Encoder(resnet), CTC(resnet.channels, request.classes))
+
+
+def crnn(request: Request) -> Parts:
+    *channels, last = request.size([64, 128, 256, 256, 512, 512, 512], [16, 32, 64, 64, 96, 96, 128])
+    stages = _plain(channels, [SAME, HALVED, HALVED, SAME, FLATTER, SAME])
+    vgg = ResNet(request.shape.channels, [*stages, Stage(last, [join_rows], pool=FLATTER)])
+    hidden = request.size(256, 64)
+    encoder = Encoder(vgg, BiLSTM(last, hidden, outputs=hidden), BiLSTM(hidden, hidden))
+    return Parts(encoder, CTC(encoder.channels, request.classes))
+
+
+def starnet(request: Request) -> Parts:
+    """26 convolutions: 4 in the localiser, and 22 in the extractor."""
+    localiser = _plain(request.size([16, 32, 64, 128], [8, 16, 32, 32]), [SAME, HALVED, HALVED, HALVED])
+    glance = request.size((request.shape.height, request.shape.width or 150), (16, 48))
+    rectifier = affine(
+        request.shape.channels, [*localiser, Stage(0, [], pool=HALVED)], 256, glance, (32, 100)
+    )
+    plan = [(128, HALVED), (256, HALVED), (256, FLATTER), (256, FLATTER)]
+    extractor = [
+        Stage(64, [conv]),
+        *(Stage(channels, [conv, inception], pool=pool) for channels, pool in plan),
+    ]
+    last = Stage(request.size(256, SMALL_WIDTH), [join_rows])
+    resnet = request.resnet([*extractor, last], [*_small_resnet(inception), last])
+    encoder = Encoder(resnet, BiLSTM(resnet.channels, request.size(256, 96)))
+    return Parts(encoder, CTC(encoder.channels, request.classes), rectifier)
+
+
+def aster(request: Request) -> Parts:
+    channels = request.size([32, 64, 128, 256, 256, 256], [8, 16, 32, 32])
+    localiser = _plain(channels, [SAME, *[HALVED] * (len(channels) - 1)])
+    glance, hidden = request.size((32, 64), (16, 32)), request.size(256, 96)
+    rectifier = thin_plate_spline(request.shape.channels, localiser, 2 * hidden, glance, (32, 100))
+    resnet = request.resnet(_resnet45(HALVED, HALVED, FLATTER, FLATTER, FLATTER), _small_resnet(light))
+    encoder = Encoder(resnet, BiLSTM(resnet.channels, hidden, layers=request.size(2, 1)))
+    return Parts(
+        encoder, AsterDecoder(encoder.channels, hidden, request.classes, request.max_length), rectifier
+    )
+
+
+def sar(request: Request) -> Parts:
+    resnet, (hidden, layers) = (
+        request.resnet(_resnet31(), _small_resnet(basic)),
+        request.size((512, 2), (96, 1)),
+    )
+    return Parts(
+        Encoder(resnet), SarDecoder(resnet.channels, hidden, layers, request.classes, request.max_length)
+    )
+
+
+def robustscanner(request: Request) -> Parts:
+    resnet = request.resnet([*_resnet31(), Stage(128, [pointwise])], _small_resnet(basic))
+    decoder = RobustScannerDecoder(resnet.channels, request.size(2, 1), request.classes, request.max_length)
+    return Parts(Encoder(resnet), decoder)
+
+
+def satrn(request: Request) -> Parts:
+    shallow = [*_plain([256, 512], [SAME, HALVED]), Stage(0, [], pool=HALVED)]
+    encoder = Encoder(
+        request.resnet(shallow, _small_resnet(conv)), TransformerEncoder(request.stack(12, 1), local=True)
+    )
+    return Parts(encoder, TransformerWriter(request.stack(6, 1), request.classes, request.max_length))
+
+
+def master(request: Request) -> Parts:
+    resnet = request.resnet(_resnet31(GlobalContext), _small_resnet(basic, GlobalContext))
+    return Parts(Encoder(resnet), TransformerWriter(request.stack(3, 2), request.classes, request.max_length))
+
+
+def abinet(request: Request) -> Parts:
+    resnet = request.resnet(_resnet45(HALVED, SAME, HALVED, SAME, SAME), _small_resnet(light))
+    decoder = AbinetDecoder(request.stack(4, 1), request.size(64, 32), request.classes, request.max_length)
+    return Parts(Encoder(resnet, TransformerEncoder(request.stack(3, 1))), decoder)
+
+
+class Architecture(NamedTuple):
+    title: str
+    family: Literal["CTC", "Attention", "Transformer"]
+    parts: Callable[[Request], Parts]
+    published: InputShape
+    small: InputShape = InputShape(height=32, width=100)
+
+
+def _colour(height: int, width: int) -> InputShape:
+    return InputShape(height=height, width=width, colour=True)
+
+
+ARCHITECTURES = {
+    "compact": Architecture("Compact", "CTC", compact, InputShape(), InputShape()),
+    "crnn": Architecture("CRNN", "CTC", crnn, InputShape(height=32, width=100)),
+    "starnet": Architecture("STAR-Net", "CTC", starnet, InputShape(height=48, width=150)),
+    "aster": Architecture("ASTER", "Attention", aster, _colour(64, 256)),
+    "sar": Architecture("SAR", "Attention", sar, _colour(48, 160)),
+    "robustscanner": Architecture("RobustScanner", "Attention", robustscanner, _colour(48, 160)),
+    "satrn": Architecture("SATRN", "Transformer", satrn, _colour(32, 100)),
+    "master": Architecture("MASTER", "Transformer", master, _colour(48, 160)),
+    "abinet": Architecture("ABINet", "Transformer", abinet, _colour(32, 128)),
+}
+
+
+def _known(name: str) -> str:
+    plain = name.strip().lower().replace("-", "").replace("_", "")
+    if plain not in ARCHITECTURES:
+        raise ValueError(f"unknown model {name!r}: choose one of {', '.join(ARCHITECTURES)}")
+    return plain
+
+
+class ModelSettings(Settings):
+    """The input's height, width and colour are the architecture's own unless they are given."""
+
+    name: Annotated[str, AfterValidator(_known)] = "compact"
+    size: Literal["published", "small"] = "published"
+    height: Height | None = None
+    width: Width | None = None
+    colour: bool | None = None
+    max_length: Annotated[int, Field(ge=1, le=200)] = 25  # of all but CTC, whose limit is its frames
+    correction: bool = False
+
+    @property
+    def architecture(self) -> Architecture:
+        return ARCHITECTURES[self.name]
+
+    @property
+    def shape(self) -> InputShape:
+        usual = self.architecture.small if self.size == "small" else self.architecture.published
+        return usual.model_copy(
+            update=self.model_dump(include=set(InputShape.model_fields), exclude_none=True)
+        )
+
+    @model_validator(mode="after")
+    def _correction_fits(self) -> Self:
+        if self.correction and self.architecture.family != "CTC":
+            raise ValueError(f"the correction BiLSTM follows CTC, which {self.name} lacks: leave it out")
+        return self
+
+
+def build_recogniser(settings: ModelSettings, charset: Charset) -> Recogniser:
+    request = Request(settings.shape, charset.classes, settings.max_length, settings.size == "small")
+    parts = settings.architecture.parts(request)
+    if settings.correction:
+        parts.decoder.correction = Correction(charset.classes)
+    return Recogniser(request.shape, charset, *parts).to(memory_format=torch.channels_last)  # type: ignore[call-overload]

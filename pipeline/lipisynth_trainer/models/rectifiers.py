@@ -1,0 +1,91 @@
+"""Spatial transformers, which straighten a word before it is read. Each starts as a plain resize."""
+
+import math
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from lipisynth_trainer.models.charset import Readout
+from lipisynth_trainer.models.resnet import Pair, ResNet, Stage
+
+PACE = 0.02  # of the localiser's output: at full pace its first steps throw the word out of view
+
+
+class Rectifier(nn.Module):
+    """Samples the picture at `basis @ (rest + what the localiser adds)`.
+
+    `basis` is [output pixels, k] and `rest` is [k, 2]. The localiser sees the picture at size `glance`.
+    """
+
+    basis: Tensor
+    rest: Tensor
+
+    def __init__(
+        self,
+        inputs: int,
+        stages: Sequence[Stage],
+        hidden: int,
+        glance: Pair,
+        size: Pair,
+        basis: Tensor,
+        rest: Tensor,
+    ) -> None:
+        super().__init__()
+        self.glance, self.size = glance, size
+        self.register_buffer("basis", basis, persistent=False)
+        self.register_buffer("rest", rest, persistent=False)
+        cells = math.prod(
+            side // math.prod(stage.pool[axis] * stage.stride[axis] for stage in stages)
+            for axis, side in enumerate(glance)
+        )
+        convolutions = ResNet(inputs, stages)
+        self.localiser = nn.Sequential(
+            convolutions,
+            nn.Flatten(),
+            nn.Linear(convolutions.channels * cells, hidden),
+            nn.LayerNorm(hidden),
+            nn.ReLU(),
+        )
+        self.moves = Readout(hidden, rest.numel())
+        for parameter in self.moves.parameters():
+            nn.init.zeros_(parameter)
+
+    def forward(self, images: Tensor) -> Tensor:
+        seen = self.localiser(nn.functional.interpolate(images, self.glance, mode="bilinear"))
+        with torch.autocast(images.device.type, enabled=False):  # 16 bits would misplace whole pixels
+            moves = (PACE * self.moves(seen.float())).tanh().reshape(-1, *self.rest.shape)
+            grid = (self.basis @ (self.rest + moves)).reshape(-1, *self.size, 2)
+            # Bilinear, since nearest-neighbour sampling gives the localiser no gradient.
+            return nn.functional.grid_sample(images, grid, padding_mode="border", align_corners=False)
+
+
+def affine(inputs: int, stages: Sequence[Stage], hidden: int, glance: Pair, size: Pair) -> Rectifier:
+    """STAR-Net's."""
+    return Rectifier(inputs, stages, hidden, glance, size, _with_ones(_pixels(size)).float(), torch.eye(3, 2))
+
+
+def thin_plate_spline(
+    inputs: int, stages: Sequence[Stage], hidden: int, glance: Pair, size: Pair, points: int = 20
+) -> Rectifier:
+    """ASTER's: the localiser moves control points that lie along the top and bottom edges."""
+    across = torch.linspace(-1, 1, points // 2, dtype=torch.float64)
+    control = torch.cartesian_prod(across, across[[0, -1]])
+
+    def terms(places: Tensor) -> Tensor:
+        squared = (places[:, None] - control).square().sum(-1)
+        return torch.cat([torch.xlogy(squared, squared), _with_ones(places)], 1)
+
+    no_drift = nn.functional.pad(_with_ones(control).T, (0, 3))  # the bends add up to no affine part
+    basis = terms(_pixels(size)) @ torch.cat([terms(control), no_drift]).inverse()[:, :points]
+    return Rectifier(inputs, stages, hidden, glance, size, basis.float(), control.float())
+
+
+def _pixels(size: Pair) -> Tensor:
+    """The x and y of each pixel's centre, between -1 and 1, row by row."""
+    down, across = ((torch.arange(side, dtype=torch.float64) * 2 + 1) / side - 1 for side in size)
+    return torch.cartesian_prod(down, across).flip(1)
+
+
+def _with_ones(places: Tensor) -> Tensor:
+    return nn.functional.pad(places, (0, 1), value=1)

@@ -1,0 +1,1 @@
+"""Using a trained model: reading, scoring and exporting."""

@@ -1,0 +1,89 @@
+"""What the studies share: train a recipe with several seeds, score each run, and make a table."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from statistics import fmean, stdev
+from typing import Any
+
+from lipisynth.assets.cache import write_result
+from lipisynth.dataset.reader import Location
+from lipisynth.errors import InputError
+from lipisynth_trainer.checkpoints import load_recogniser
+from lipisynth_trainer.devices import choose_device
+from lipisynth_trainer.scoring.evaluation import Evaluation, evaluate
+from lipisynth_trainer.scoring.labelled import open_test_set
+from lipisynth_trainer.scoring.metrics import protocol_named
+from lipisynth_trainer.training.folder import run_folder
+from lipisynth_trainer.training.loop import Run, train
+from lipisynth_trainer.training.plan import plan_training
+from lipisynth_trainer.training.ranks import Ranks
+from lipisynth_trainer.training.recipe import TrainRecipe
+
+TABLE = "table.md"
+SILENT: dict[str, Any] = {"audio": (), "audio_fraction": 1, "shuffle_audio": False}
+
+
+@dataclass(frozen=True)
+class Trial:
+    runs: list[Run]  # one for each seed
+    scores: list[tuple[Evaluation, ...]]  # for each test set, one for each seed
+
+
+@dataclass(frozen=True)
+class Study:
+    """Each run has a folder of its own in `out`, so the same study again resumes."""
+
+    out: Location
+    tests: Sequence[Location]
+    seeds: int = 1
+    protocol: str = "letters"
+    device: str | None = None
+    say: Callable[[str], None] = field(default=lambda _: None)
+
+    def check(self, recipes: Sequence[TrainRecipe]) -> None:
+        """Find bad input now, and not after hours of other runs."""
+        if self.seeds < 1:
+            raise InputError("--seeds must be 1 or more")
+        if int(os.environ.get("WORLD_SIZE", "1")) > 1:
+            raise InputError("a study takes one process: run it without torchrun")
+        protocol_named(self.protocol), choose_device(self.device), run_folder(f"{self.out}/.runs")
+        for test in self.tests:
+            open_test_set(test)
+        for recipe in recipes:
+            plan_training(recipe, Ranks())
+
+    def train(self, name: str, recipe: TrainRecipe, **settings: Any) -> Run:
+        self.say(f"== {name}")
+        return train(recipe, out=Path(self.out, name), device=self.device, say=self.say, **settings)
+
+    def trial(self, name: str, recipe: TrainRecipe, **settings: Any) -> Trial:
+        seeds = range(recipe.seed, recipe.seed + self.seeds)
+        runs = [self.train(f"{name}-seed{seed}", recipe, **settings, seed=seed) for seed in seeds]
+        models = (load_recogniser(run, self.device) for run in runs)
+        by_seed = [[evaluate(model, test, protocol=self.protocol) for test in self.tests] for model in models]
+        for evaluation in by_seed[0]:
+            if evaluation.skipped.counts:
+                self.say(f"Not scored in {evaluation.name}: {evaluation.skipped}")
+        return Trial(runs, list(zip(*by_seed, strict=True)))
+
+    def table(self, rows: Sequence[Sequence[str]]) -> str:
+        """Markdown, with the first row as its head. It is also written to the study's folder."""
+        rows = [[cell.replace("|", r"\|") for cell in row] for row in rows]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        rows.insert(1, ["-" * width for width in widths])
+        text = "".join(f"| {' | '.join(map(str.ljust, row, widths))} |\n" for row in rows)
+        write_result(Path(self.out, TABLE).expanduser(), text.encode())
+        return text
+
+
+def spread(values: Sequence[float]) -> str:
+    """The mean over seeds, and their standard deviation."""
+    return f"{fmean(values):.1f}" + (f" ± {stdev(values):.1f}" if len(values) > 1 else "")
+
+
+def short_names(places: Sequence[Location]) -> list[str]:
+    """The last part of each path, numbered where two are alike."""
+    names = [PurePosixPath(os.path.normpath(place)).name.removesuffix(".toml") for place in places]
+    return [f"{name}-{place}" if names.count(name) > 1 else name for place, name in enumerate(names, 1)]

@@ -73,9 +73,9 @@ def test_the_suggested_commands_run(command, tmp_path):
         "generate-indic-synth", "--lang", "hi", "--count", 30, "--out", "my data", cwd=tmp_path
     ).stderr
     steps = said.partition("Next:\n")[2].splitlines()
-    assert len(steps) == 3
+    assert len(steps) == 4
     for step in steps:
-        command(*shlex.split(step), cwd=tmp_path)
+        command(*shlex.split(step), *["--steps", 2] * ("trainer" in step), cwd=tmp_path)
 
 
 @pytest.fixture

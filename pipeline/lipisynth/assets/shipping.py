@@ -4,6 +4,8 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
+from filelock import FileLock
+
 from lipisynth.assets.cache import cache_folder, cached, write_atomically
 from lipisynth.assets.files import Asset
 from lipisynth.errors import RunError
@@ -60,9 +62,6 @@ def _keep(asset: Asset, data: bytes) -> None:
 def _one_at_a_time() -> Iterator[None]:
     """Without the lock the result is the same, but each worker does the work."""
     with ExitStack() as stack:
-        with suppress(OSError, ImportError):
-            import fcntl
-
-            cache_folder().mkdir(parents=True, exist_ok=True)
-            fcntl.flock(stack.enter_context((cache_folder() / "assets.lock").open("w")), fcntl.LOCK_EX)
+        with suppress(OSError, NotImplementedError):
+            stack.enter_context(FileLock(cache_folder() / "assets.lock"))
         yield

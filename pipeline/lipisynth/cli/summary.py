@@ -32,6 +32,8 @@ def _next_steps(dataset: "Dataset") -> Iterator[str]:
     if dataset.manifest.kind == "speech":
         yield f"lipisynth verify {place} --thorough"
         return
+    if "train" in dataset.splits:
+        yield f"lipisynth-trainer train --data {place} --out {_beside(dataset, 'reader')}"
     yield f"lipisynth export {place} --format lmdb --out {_beside(dataset, 'lmdb')}"
     if isinstance(lang, str):
         yield f"generate-synthaudio --labels {place} --lang {lang} --out {_beside(dataset, 'speech')}"

@@ -3,6 +3,7 @@
 import json
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,7 @@ import pyarrow.parquet as pq
 
 from lipisynth.dataset.manifest import CLAIM, FORMAT_VERSION, MANIFEST, Manifest, Receipt
 from lipisynth.dataset.schemas import SPLITS
+from lipisynth.dataset.shards import THREADS
 from lipisynth.dataset.store import Location as Location
 from lipisynth.dataset.store import Store, StoreError, store_at
 from lipisynth.errors import InputError
@@ -64,6 +66,18 @@ class Dataset:
                     for group in range(file.num_row_groups):
                         yield file.read_row_group(group, columns, use_threads=False)
 
+    def columns(self, names: Sequence[str], split: str | None = None) -> Iterator[pa.Table]:
+        """The rows in order, one shard at a time and several read at once: for columns that are small."""
+
+        def read(shard: Receipt) -> pa.Table:
+            with self.parquet(shard) as file:
+                return file.read(names, use_threads=False)
+
+        shards = [shard for shard in self.manifest.shards if split in (None, shard.split)]
+        with ThreadPoolExecutor(THREADS) as pool:
+            for start in range(0, len(shards), 4 * THREADS):  # or the readers would run far ahead
+                yield from pool.map(read, shards[start : start + 4 * THREADS])
+
     def rows(
         self, split: str | None = None, columns: Sequence[str] | None = None
     ) -> Iterator[dict[str, Any]]:
@@ -78,8 +92,10 @@ def is_dataset(location: Location) -> bool:
         return store.read(CLAIM) is not None or _format_version(store.read(MANIFEST)) is not None
 
 
-def open_dataset(location: Location) -> Dataset:
+def open_dataset(location: Location | Dataset) -> Dataset:
     """Raises InputError unless a finished dataset lies there."""
+    if isinstance(location, Dataset):
+        return location
     store = store_at(location)
     with input_errors():
         data = store.read(MANIFEST)

@@ -29,7 +29,10 @@ class Verdict:
 
 
 def verify_dataset(
-    location: Location, *, thorough: bool = False, progress: Callable[[int, int], None] | None = None
+    location: Location | Dataset,
+    *,
+    thorough: bool = False,
+    progress: Callable[[int, int], None] | None = None,
 ) -> Verdict:
     """Check that every file is there, with its size and rows. Raises InputError if no finished dataset is.
 

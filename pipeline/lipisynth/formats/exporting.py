@@ -14,7 +14,7 @@ from lipisynth.formats.outgoing import Format, Labels, Split
 from lipisynth.formats.splits import SPLIT_FOLDERS, split_named
 from lipisynth.formats.staging import RECORD, staged
 from lipisynth.formats.writers import folder, lmdb, trainers, webdataset
-from lipisynth.run.options import Progress
+from lipisynth.run.options import Progress, counter
 
 FORMATS = {
     format.name: format
@@ -47,16 +47,9 @@ def export_dataset(
     progress: Progress | None = None,
 ) -> Export:
     """Write every split, or just `split`, to `out`, which must be a new or empty folder."""
-    dataset = dataset if isinstance(dataset, Dataset) else open_dataset(dataset)
+    dataset = open_dataset(dataset)
     chosen, rows, place = _format(format, dataset), _rows(dataset, split), _place(out, dataset)
-    done = 0
-
-    def advance(more: int) -> None:
-        nonlocal done
-        done += more
-        if progress:
-            progress(done, sum(rows.values()))
-
+    advance = counter(sum(rows.values()), progress)
     with staged(place) as stage:
         for name in rows:
             chosen.write(Split(dataset, name, advance), stage)
@@ -99,9 +92,8 @@ def _place(out: Location, dataset: Dataset) -> Path:
 def _describe(dataset: Dataset, rows: dict[str, int], place: Path) -> tuple[Labels, list[str]]:
     """Of the whole dataset, so that splits which are exported one by one fit the same model."""
     longest = too_long = 0
-    for shard in dataset.manifest.shards:
-        with dataset.parquet(shard) as file:
-            lengths = pc.utf8_length(file.read(["text"], use_threads=False)["text"]).to_numpy()
+    for shard, table in zip(dataset.manifest.shards, dataset.columns(["text"]), strict=True):
+        lengths = pc.utf8_length(table["text"]).to_numpy()
         longest = max(longest, int(lengths.max()))
         too_long += int((lengths > USUAL_LABEL_LIMIT).sum()) if shard.split in rows else 0
     characters = dataset.manifest.charset.decode().replace("\n", "")

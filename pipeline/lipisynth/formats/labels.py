@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from lipisynth.dataset.reader import Location, is_dataset, open_dataset
@@ -25,7 +24,8 @@ def read_labels(
     name = os.fspath(source)
     check_encoding(encoding or "utf-8")
     if name != "-" and ("://" in name or is_dataset(source)):
-        return word_list(chain.from_iterable(_dataset_texts(source)), name, Skips())
+        shards = (pc.unique(table["text"]).to_pylist() for table in open_dataset(source).columns(["text"]))
+        return word_list(chain.from_iterable(shards), name, Skips())
     path = Path(source).expanduser()
     if not (layout or path.is_dir() or _is_label_file(path, encoding)):
         return read_word_list(path, column, encoding, weighted=False)
@@ -38,14 +38,6 @@ def _is_label_file(path: Path, encoding: str | None) -> bool:
     """Rows such as `1, 2, 3, 4, go` are words like any other, unless they come in a folder of such files."""
     layout = recognise(path, encoding) if path.is_file() else None
     return layout is not None and not (layout.name == "icdar2013-scenes" and "gt" not in path.stem.lower())
-
-
-def _dataset_texts(location: Location) -> Iterator[list[str]]:
-    dataset = open_dataset(location)
-    for shard in dataset.manifest.shards:
-        with dataset.parquet(shard) as file:
-            texts: pa.ChunkedArray = file.read(["text"], use_threads=False)["text"]
-        yield pc.unique(texts).to_pylist()
 
 
 def _texts(source: Source, part: Part, reading: Reading) -> Iterable[str]:

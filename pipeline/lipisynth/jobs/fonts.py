@@ -6,10 +6,11 @@ from typing import Unpack
 
 import numpy as np
 
+from lipisynth.dataset.store import Location
 from lipisynth.jobs.image_inputs import font_verdicts, language_and_corpus
 from lipisynth.jobs.image_recipe import ImageRecipe
 from lipisynth.jobs.image_words import bundled_vocabularies
-from lipisynth.jobs.images import File, ImageSettings
+from lipisynth.jobs.images import ImageSettings
 from lipisynth.render.raster import Pixels, rasterise
 from lipisynth.render.shaping import Typeface, shape
 from lipisynth.report.sheet import WIDTH, contact_sheet
@@ -45,7 +46,7 @@ class FontSurvey:
 
 
 def survey_fonts(
-    recipe: ImageRecipe | File | None = None, /, **settings: Unpack[ImageSettings]
+    recipe: ImageRecipe | Location | None = None, /, **settings: Unpack[ImageSettings]
 ) -> FontSurvey:
     """What a run of this recipe would make of each font."""
     loaded = ImageRecipe.load(recipe, **settings)

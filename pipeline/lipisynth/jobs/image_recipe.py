@@ -1,20 +1,16 @@
 """Everything that decides what an image dataset holds."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from lipisynth.jobs.recipes import Recipe, overlay
+from lipisynth.dataset.store import Location
+from lipisynth.jobs.recipes import Recipe, as_list, overlay
 from lipisynth.render.effects import PRESETS, Effects, Preset
 from lipisynth.text.languages import language_code
 from lipisynth.text.sampling import TextMix
 from lipisynth.text.splits import parse_shares
-
-
-def _one_or_more(value: Any) -> Any:
-    return [value] if isinstance(value, str | Path) else value
 
 
 class ImageRecipe(Recipe):
@@ -31,8 +27,8 @@ class ImageRecipe(Recipe):
     column: str | None = None
     encoding: str | None = None
     mix: bool | None = None  # whether `text` applies; by default to the bundled corpus only
-    fonts: Annotated[tuple[Path, ...], BeforeValidator(_one_or_more)] = ()
-    test_fonts: Annotated[tuple[str, ...], BeforeValidator(_one_or_more)] = ()
+    fonts: Annotated[tuple[Path, ...], BeforeValidator(as_list)] = ()
+    test_fonts: Annotated[tuple[str, ...], BeforeValidator(as_list)] = ()
     backgrounds: Path | None = None
 
     mask: bool = False
@@ -42,7 +38,7 @@ class ImageRecipe(Recipe):
     effects: Effects = Effects()
 
     @classmethod
-    def load(cls, recipe: Self | str | os.PathLike[str] | None = None, /, **overrides: Any) -> Self:
+    def load(cls, recipe: Self | Location | None = None, /, **overrides: Any) -> Self:
         """A `preset` among the overrides replaces the recipe's own, also where that one is spelt out."""
         if recipe is None or overrides.get("preset") is None:
             return super().load(recipe, **overrides)

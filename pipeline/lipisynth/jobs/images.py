@@ -1,6 +1,5 @@
 """`generate_images`, the Python side of `generate-indic-synth`."""
 
-import os
 from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict, Unpack
 
@@ -9,8 +8,6 @@ from lipisynth.jobs.image_job import plan_images
 from lipisynth.jobs.image_recipe import ImageRecipe
 from lipisynth.run.options import RunOptions
 from lipisynth.run.runner import run
-
-File = str | os.PathLike[str]
 
 
 class ImageSettings(TypedDict, total=False):
@@ -22,13 +19,13 @@ class ImageSettings(TypedDict, total=False):
     splits: str | Sequence[float] | None
     seed: int | None
     shard_size: int | None
-    corpus: File | None
+    corpus: Location | None
     column: str | None
     encoding: str | None
     mix: bool | None
-    fonts: File | Sequence[File] | None
+    fonts: Location | Sequence[Location] | None
     test_fonts: str | Sequence[str] | None
-    backgrounds: File | None
+    backgrounds: Location | None
     mask: bool | None
     boxes: bool | None
     preset: str | None
@@ -41,7 +38,7 @@ class ImageRun(ImageSettings, RunOptions, total=False):
 
 
 def generate_images(
-    recipe: ImageRecipe | File | None = None, /, *, out: Location, **keywords: Unpack[ImageRun]
+    recipe: ImageRecipe | Location | None = None, /, *, out: Location, **keywords: Unpack[ImageRun]
 ) -> Dataset:
     """Make an image dataset in `out`, or finish the one begun there. Keywords override the recipe."""
     settings: dict[str, Any] = dict(keywords)

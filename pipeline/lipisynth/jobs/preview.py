@@ -2,17 +2,18 @@
 
 from typing import Unpack
 
+from lipisynth.dataset.store import Location
 from lipisynth.errors import InputError
 from lipisynth.jobs.image_job import PREVIEWED, plan_images
 from lipisynth.jobs.image_recipe import ImageRecipe
 from lipisynth.jobs.image_samples import Studio
-from lipisynth.jobs.images import File, ImageSettings
+from lipisynth.jobs.images import ImageSettings
 
 MOST_PREVIEWED = 1000
 
 
 def preview_images(
-    recipe: ImageRecipe | File | None = None,
+    recipe: ImageRecipe | Location | None = None,
     /,
     *,
     samples: int | None = None,

@@ -6,22 +6,38 @@ import os
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import tomli_w
-from pydantic import ValidationError
+from pydantic import BeforeValidator, ValidationError
 from pydantic_core import ErrorDetails
 
 from lipisynth.dataset.manifest import last_manifest
+from lipisynth.dataset.reader import Dataset, Location
 from lipisynth.errors import InputError
 from lipisynth.settings import Settings
+
+
+def as_list(value: Any) -> Any:
+    """Where several may be given, so may one."""
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _as_text(place: Any) -> Any:
+    if isinstance(place, Dataset):
+        return place.location
+    return os.fspath(place) if isinstance(place, os.PathLike) else place
+
+
+Place = Annotated[str, BeforeValidator(_as_text)]  # no Path, which would mangle s3://
+Places = Annotated[tuple[Place, ...], BeforeValidator(as_list)]
 
 
 class Recipe(Settings):
     PATHS: ClassVar[tuple[str, ...]] = ()  # keys that may name files, relative to the recipe's folder
 
     @classmethod
-    def load(cls, recipe: "Self | str | os.PathLike[str] | None" = None, /, **overrides: Any) -> Self:
+    def load(cls, recipe: Self | Location | None = None, /, **overrides: Any) -> Self:
         """A recipe, a TOML file or a dataset's manifest.json, with every override that is not None."""
         source = ""
         if isinstance(recipe, Recipe):

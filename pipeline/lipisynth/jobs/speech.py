@@ -1,6 +1,5 @@
 """`generate_speech`: a clip and a spectrogram for each distinct label."""
 
-import os
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
@@ -15,18 +14,16 @@ from lipisynth.run.runner import run
 from lipisynth.speech.engines import Device
 from lipisynth.speech.voices import Accent, Sex
 
-PathLike = str | os.PathLike[str]
-
 
 def generate_speech(
-    recipe: SpeechRecipe | PathLike | None = None,
+    recipe: SpeechRecipe | Location | None = None,
     /,
     *,
     out: Location,
-    labels: Location | None = None,
+    labels: Location | Dataset | None = None,
     lang: str | None = None,
     engine: str | None = None,
-    voice: PathLike | Sequence[PathLike] | None = None,
+    voice: Location | Sequence[Location] | None = None,
     accent: Accent | None = None,
     sex: Sex | None = None,
     limit: int | None = None,
@@ -35,7 +32,7 @@ def generate_speech(
     column: str | None = None,
     encoding: str | None = None,
     layout: str | None = None,
-    models: PathLike | None = None,
+    models: Location | None = None,
     device: Device | None = None,
     shard_size: int | None = None,
     spectrogram: Mapping[str, Any] | None = None,

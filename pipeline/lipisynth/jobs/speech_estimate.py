@@ -1,9 +1,9 @@
 """`estimate_speech`: what a run would speak and what it would be billed for, with no network contact."""
 
-import os
 from dataclasses import dataclass
 from typing import Any
 
+from lipisynth.dataset.store import Location
 from lipisynth.jobs.speech_recipe import SpeechRecipe
 from lipisynth.jobs.speech_script import write_script
 from lipisynth.skips import Skips
@@ -25,9 +25,7 @@ class Estimate:
         return "\n".join([size, bill, *self.notes, *(f"skipped {line}" for line in self.skipped.lines())])
 
 
-def estimate_speech(
-    recipe: SpeechRecipe | str | os.PathLike[str] | None = None, /, **settings: Any
-) -> Estimate:
+def estimate_speech(recipe: SpeechRecipe | Location | None = None, /, **settings: Any) -> Estimate:
     """Takes the recipe and the settings of `generate_speech`."""
     recipe = SpeechRecipe.load(recipe, **settings)
     script, voices = write_script(recipe), set(recipe.voice) or {""}

@@ -1,12 +1,11 @@
 """Everything that decides what a speech dataset holds."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from lipisynth.jobs.recipes import Recipe
+from lipisynth.jobs.recipes import Place, Recipe, as_list
 from lipisynth.speech.engines import ENGINES, Device, Engine, GoogleSettings, engine_named
 from lipisynth.speech.piper_catalogue import NAME as PIPER_NAME
 from lipisynth.speech.spectrogram import SpectrogramSettings
@@ -14,20 +13,19 @@ from lipisynth.speech.voices import Accent, Sex
 from lipisynth.text.languages import language
 
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
-PathText = BeforeValidator(lambda value: os.fspath(value) if isinstance(value, os.PathLike) else value)
 
 
 class SpeechRecipe(Recipe):
     PATHS: ClassVar = ("labels", "voice", "models")
 
-    labels: Annotated[str, PathText]  # a word list, one of our datasets, or a benchmark
+    labels: Place  # a word list, one of our datasets, or a benchmark
     column: str | None = None
     encoding: str | None = None
     layout: str | None = None
     limit: int | None = Field(default=None, ge=1)
     lang: str
     engine: Annotated[str | None, AnyCase] = None  # if unset, the voice or the language decides
-    voice: tuple[Annotated[str, PathText], ...] = ()  # if empty, accent and sex decide
+    voice: tuple[Place, ...] = ()  # if empty, accent and sex decide
     accent: Annotated[Accent | None, AnyCase] = None
     sex: Annotated[Sex | None, AnyCase] = None
     models: Path | None = None  # where PaddleSpeech's models lie, if they are not to be downloaded
@@ -50,8 +48,8 @@ class SpeechRecipe(Recipe):
 
     @field_validator("voice", mode="before")
     @classmethod
-    def _one_or_several(cls, voice: Any) -> Any:
-        names = voice if isinstance(voice, list | tuple) else [voice]
+    def _never_a_folder(cls, voice: Any) -> Any:
+        names = as_list(voice)
         # A voice is never a folder: `de` was taken for the path of one that lies beside the recipe.
         return [Path(name).name if isinstance(name, str) and Path(name).is_dir() else name for name in names]
 

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -11,9 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lipisynth.dataset.manifest import Receipt
 from lipisynth.dataset.reader import Dataset
-from lipisynth.dataset.shards import THREADS
 from lipisynth.report.ngrams import SIZES, count_ngrams
 from lipisynth.report.tally import Tally, as_dict, merged, tally_of
 from lipisynth.text.scripts import script_of
@@ -74,22 +71,15 @@ def take_census(name: str, dataset: Dataset, advance: Callable[[int], None]) -> 
 def _count(dataset: Dataset, split: str, advance: Callable[[int], None]) -> Part:
     names, columns = COUNTED[dataset.manifest.kind], defaultdict[str, Counter[Any]](Counter)
 
-    def read(shard: Receipt) -> pa.Table:
-        with dataset.parquet(shard) as file:
-            return file.read(["text", *names], use_threads=False)
+    def tallies() -> Iterator[Tally]:
+        for table in dataset.columns(["text", *names], split):
+            table = table.append_column("length", pc.utf8_length(table["text"]))
+            for name in (*names, "length"):
+                columns[name].update(_value_counts(table[name]))
+            advance(len(table))
+            yield tally_of(table["text"])
 
-    def tallies(pool: ThreadPoolExecutor) -> Iterator[Tally]:
-        shards = [shard for shard in dataset.manifest.shards if shard.split == split]
-        for start in range(0, len(shards), 4 * THREADS):  # or the readers would run far ahead
-            for table in pool.map(read, shards[start : start + 4 * THREADS]):
-                table = table.append_column("length", pc.utf8_length(table["text"]))
-                for name in (*names, "length"):
-                    columns[name].update(_value_counts(table[name]))
-                advance(len(table))
-                yield tally_of(table["text"])
-
-    with ThreadPoolExecutor(THREADS) as pool:
-        labels = merged(tallies(pool))
+    labels = merged(tallies())
     return Part(labels, count_ngrams(labels), dict(columns))
 
 

@@ -34,9 +34,14 @@ def picture_url(data: bytes) -> str | None:
     return data_url("image/webp", file.getvalue())
 
 
-def spectrogram_url(mel: NDArray[np.floating]) -> str:
+def spectrogram_picture(mel: NDArray[np.floating], size: tuple[int, int]) -> NDArray[np.uint8]:
     """Time runs to the right, and frequency up. Colours stand for the same levels in every picture."""
     levels = (mel.T[::-1].astype(np.float32).clip(0, 1) * 255).astype(np.uint8)
-    size = np.minimum(levels.shape[::-1], SPECTROGRAM).tolist()
     colours = cv2.applyColorMap(cv2.resize(levels, size, interpolation=cv2.INTER_AREA), cv2.COLORMAP_MAGMA)
-    return data_url("image/png", cv2.imencode(".png", colours)[1].tobytes())
+    return np.asarray(colours[..., ::-1], np.uint8)
+
+
+def spectrogram_url(mel: NDArray[np.floating]) -> str:
+    size = min(mel.shape[0], SPECTROGRAM[0]), min(mel.shape[1], SPECTROGRAM[1])
+    Image.fromarray(spectrogram_picture(mel, size)).save(file := io.BytesIO(), "PNG")
+    return data_url("image/png", file.getvalue())

@@ -1,7 +1,7 @@
 """`write_report`: count, draw samples, compare, and fill in the page."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -13,7 +13,7 @@ from lipisynth.report.comparison import coverages
 from lipisynth.report.destination import page_path
 from lipisynth.report.markup import write_page
 from lipisynth.report.samples import Sample, draw_samples, spectrogram_settings
-from lipisynth.run.options import Progress
+from lipisynth.run.options import Progress, counter
 
 MOST_DATASETS = 16
 
@@ -43,7 +43,7 @@ def write_report(
     remote or read-only, it is NAME-report.html in the working folder.
     """
     opened = _open([datasets] if isinstance(datasets, Dataset | str | os.PathLike) else datasets)
-    path, advance = page_path(opened, out), _counter(sum(map(len, opened)), progress)
+    path, advance = page_path(opened, out), counter(sum(map(len, opened)), progress)
     censuses = [take_census(*named, advance) for named in zip(_names(opened), opened, strict=True)]
     chapters = [Chapter(census, draw_samples(census.dataset), shortages(census)) for census in censuses]
     template = Path(__file__).with_suffix(".html")
@@ -56,7 +56,7 @@ def _open(sources: Iterable[Source]) -> list[Dataset]:
     sources = list(sources)
     if not 1 <= len(sources) <= MOST_DATASETS:
         raise InputError(f"a report takes from 1 to {MOST_DATASETS} datasets, not {len(sources)}")
-    opened = [source if isinstance(source, Dataset) else open_dataset(source) for source in sources]
+    opened = [open_dataset(source) for source in sources]
     return list({(type(dataset.store), dataset.store.root): dataset for dataset in opened}.values())
 
 
@@ -67,15 +67,3 @@ def _names(datasets: Sequence[Dataset]) -> list[str]:
         if len(set(names := ["/".join(parts[-depth:]) for parts in paths])) == len(names):
             return names
     return [dataset.location for dataset in datasets]
-
-
-def _counter(rows: int, progress: Progress | None) -> Callable[[int], None]:
-    done = 0
-
-    def advance(more: int) -> None:
-        nonlocal done
-        done += more
-        if progress:
-            progress(done, rows)
-
-    return advance

@@ -11,3 +11,16 @@ class RunOptions(TypedDict, total=False):
     address: str | None  # of a Ray cluster to join
     overwrite: bool
     progress: Progress | None
+
+
+def counter(rows: int, progress: Progress | None) -> Callable[[int], None]:
+    """From how many more rows are done, to reports of progress."""
+    done = 0
+
+    def advance(more: int) -> None:
+        nonlocal done
+        done += more
+        if progress:
+            progress(done, rows)
+
+    return advance

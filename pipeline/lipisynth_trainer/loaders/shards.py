@@ -11,7 +11,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from lipisynth.assets.cache import fingerprint
-from lipisynth.dataset.manifest import Kind, Receipt
+from lipisynth.dataset.manifest import Kind
 from lipisynth.dataset.reader import Dataset, Location, is_dataset, open_dataset
 from lipisynth.dataset.shards import ROW_GROUP, THREADS
 from lipisynth.dataset.store import store_at
@@ -40,7 +40,7 @@ def dataset_of(kind: Kind, data: Location | Dataset) -> Dataset:
 class Shards:
     def __init__(self, data: Location | Dataset, split: str, seed: int) -> None:
         self._dataset, self._process, self._seed = dataset_of("images", data), os.getpid(), seed
-        self.name = self._dataset.location
+        self.name, self._split = self._dataset.location, split
         self._shards = [shard for shard in self._dataset.manifest.shards if shard.split == split]
         if not self._shards:
             raise NoSuchSplit(
@@ -72,15 +72,7 @@ class Shards:
             return pa.concat_tables(threads.map(read, self._pieces(start, stop)))
 
     def survey(self, columns: Sequence[str]) -> Iterator[pa.Table]:
-        dataset = self._opened()
-
-        def read(shard: Receipt) -> pa.Table:
-            with dataset.parquet(shard) as file:
-                return file.read(columns, use_threads=False)
-
-        with ThreadPoolExecutor(THREADS) as threads:
-            for first in range(0, len(self._shards), THREADS):
-                yield from threads.map(read, self._shards[first : first + THREADS])
+        return self._opened().columns(columns, self._split)
 
     def _pieces(self, start: int, stop: int) -> Iterator[tuple[int, int, int]]:
         """The row groups of a stretch, each with the offset and length that fall inside it."""

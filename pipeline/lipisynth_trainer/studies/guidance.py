@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from itertools import product
 from statistics import fmean
 from typing import Any
 
@@ -35,8 +36,7 @@ def audio_study(
     study, model = Study(out, tests, seeds, protocol, device, say), settings.pop("model", {})
     methods = [
         TrainRecipe.load(recipe, **settings, audio=tuple(audio) or None, model={**model, "name": name})
-        for recipe in recipes or (None,)
-        for name in models or (None,)
+        for recipe, name in product(recipes or (None,), models or (None,))
     ]
     arms = [
         (f"{name}-{voice}", voice, arm)

@@ -1,30 +1,18 @@
 """Everything that decides what a run learns."""
 
 import math
-import os
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from lipisynth.jobs.recipes import Recipe
+from lipisynth.dataset.store import Location
+from lipisynth.jobs.recipes import Place, Places, Recipe
 from lipisynth_trainer.models.audio import AudioDecoderSettings
 from lipisynth_trainer.models.catalogue import ModelSettings
 from lipisynth_trainer.training.optimisers import OptimiserSettings
 
 # With no budget given: so many epochs, within these numbers of images.
 USUAL_EPOCHS, FEWEST_IMAGES, MOST_IMAGES = 4, 64_000, 2_400_000
-
-
-def _place(value: Any) -> Any:
-    return os.fspath(value) if isinstance(value, os.PathLike) else value
-
-
-def _places(value: Any) -> Any:
-    return list(map(_place, value if isinstance(value, list | tuple) else [value]))
-
-
-Place = Annotated[str, BeforeValidator(_place)]
-Places = Annotated[tuple[str, ...], BeforeValidator(_places)]
 
 
 class TrainRecipe(Recipe):
@@ -53,7 +41,7 @@ class TrainRecipe(Recipe):
     audio_decoder: AudioDecoderSettings = AudioDecoderSettings()
 
     @classmethod
-    def load(cls, recipe: Self | str | os.PathLike[str] | None = None, /, **overrides: Any) -> Self:
+    def load(cls, recipe: Self | Location | None = None, /, **overrides: Any) -> Self:
         """`model` may be just a name. A budget among the overrides replaces the recipe's, of either kind."""
         if isinstance(overrides.get("model"), str):
             overrides["model"] = {"name": overrides["model"]}

@@ -52,7 +52,9 @@ def desk(tmp_path_factory):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", [page for page in PAGES if examples(page, "sh|python")], ids=lambda page: page.stem)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if examples(page, "sh|python")], ids=lambda page: page.stem
+)
 def test_the_examples_run(page, desk, tmp_path):
     folder = shutil.copytree(desk, tmp_path / "desk", symlinks=True)
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}

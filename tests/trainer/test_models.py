@@ -170,7 +170,7 @@ def test_the_audio_decoder_hears_no_later_frame_and_no_padding(frames_per_step):
 
 
 def test_ctc_merges_repeats_but_not_across_a_blank():
-    model = build("compact")
+    model = build("crnn")
     scores = torch.eye(7)[[[1, 1, 0, 1, 2, 2, 0]]].reshape(1, 7, 7)
     assert model.charset.decode(model.decoder.ids(scores)[0].tolist()) == "aab"
     assert [bool(model.obstacle(text, columns=4)) for text in ("abcd", "aab", "aabc", "z")] == [

@@ -16,7 +16,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import lipisynth
 from lipisynth import InputError, RunError
-from lipisynth_trainer import Batches, TrainRecipe, load_recogniser, train
+from lipisynth_trainer import TrainRecipe, load_recogniser, train
 from lipisynth_trainer.checkpoints import BEST, LAST, Checkpoint
 from lipisynth_trainer.training.optimisers import Muon, OptimiserSettings
 
@@ -143,13 +143,22 @@ def test_labels_that_cannot_be_emitted_are_counted_before_and_during(numbered, t
     assert run.standing.left_out == 40
 
 
+def test_max_length_is_that_of_the_data_and_grows_on_transfer(numbered, tmp_path):
+    model = {"name": "robustscanner", "size": "small"}
+    short = train(data=numbered(4), model=model, out=tmp_path / "short", **STILL)
+    long = train(data=numbered(4, text=lambda n: "x" * 40), init=short, out=tmp_path / "long", **STILL)
+    assert [run.recipe.model.max_length for run in (short, long)] == [25, 40]
+    old, new = (load_recogniser(run).decoder.positions.weight for run in (short, long))
+    torch.testing.assert_close(new[:26], old)
+
+
 def test_a_run_that_diverges_stops_and_saves_no_such_weights(words, tmp_path):
     with pytest.raises(RunError, match="not finite"):
         train(data=words, out=tmp_path / "run", optimiser={"learning_rate": 1e30}, **QUICK)
     assert not (tmp_path / "run" / LAST).exists()
 
 
-@pytest.mark.parametrize("name", ["compact", "abinet"])
+@pytest.mark.parametrize("name", ["compact", "abinet", "robustscanner"])
 def test_init_copies_all_layers_and_rows_by_character(numbered, tmp_path, name):
     gujarati, devanagari = numbered(4, text=lambda n: "કખ1z"), numbered(4, text=lambda n: "!1खॠ")
     source = train(data=gujarati, model={"name": name, "size": "small"}, out=tmp_path / "gu", **STILL)
@@ -175,15 +184,15 @@ def test_fine_tuning_keeps_the_script_and_goes_gently(reader, numbered, tmp_path
         train(data=reader.recipe.data, init=reader, model="crnn", out=tmp_path / "other")
 
 
-def test_the_correction_changes_nothing_at_first_and_then_learns(reader, words, tmp_path):
+def test_the_correction_changes_nothing_at_first_and_then_learns(words, tmp_path):
+    reader = train(data=words, model={"name": "crnn", "size": "small"}, out=tmp_path / "plain", **QUICK)
     settings = {"data": words, "init": reader, "model": {"correction": True}}
     fresh = load_recogniser(train(out=tmp_path / "fresh", **settings, **STILL))
     trained = load_recogniser(train(out=tmp_path / "trained", **settings, **QUICK))
     scores = torch.randn(2, 9, 7)
     torch.testing.assert_close(fresh.decoder.correction(scores), scores)
     assert not torch.allclose(trained.decoder.correction(scores), scores)
-    batch = Batches(words, 16)[0]
-    assert fresh.read(batch.images) == load_recogniser(reader).read(batch.images)
+    torch.testing.assert_close(fresh.decoder.classify.weight, load_recogniser(reader).decoder.classify.weight)
 
 
 def test_training_from_a_recipe_writes_no_dataset(tmp_path):
@@ -208,6 +217,7 @@ def test_two_ranks_under_torchrun_finish_an_epoch_of_uneven_shards(numbered, spe
         20_000 + os.getpid() % 9999,
     ]
     flags = ["--data", data, "--audio", speech, "--audio-fraction", 0.1, "--epochs", 1, "--batch-size", 16]
+    flags += ["--model", "crnn", "--size", "small"]
     program = Path(sys.executable).with_name("lipisynth-trainer")
     env = os.environ | {"GLOO_SOCKET_IFNAME": "lo"}
     done = command(

@@ -89,11 +89,11 @@ class Studio:
             cv2.setNumThreads(threads)
         return pa.Table.from_pylist(rows, image_schema(self._recipe.mask, self._recipe.boxes)), skipped
 
-    def characters(self, split: str) -> set[str]:
-        """Those of the split's words and of its first labels, which leaves only very rare ones unknown."""
+    def likely_labels(self, split: str) -> list[str]:
+        """The split's words, and enough of its mix that only very rare characters are missing."""
         place, rng = SPLITS.index(split), Random(0)
         labels = [self._labels[place].label(number, rng) for number in range(LABELS_SURVEYED)]
-        return set("".join([*self._vocabularies[place].words, *labels]))
+        return [*self._vocabularies[place].words, *labels]
 
     def _row(self, split: str, number: int, picture: Picture) -> dict[str, Any]:
         recipe = self._recipe

@@ -28,7 +28,10 @@ class Rendered:
         self.identity = fingerprint([job.plan.settings, job.plan.assets, self.size])
 
     def characters(self) -> set[str]:
-        return self._studio.characters(self._split)
+        return set("".join(self._labels))
+
+    def longest(self) -> int:
+        return max(map(len, self._labels))
 
     def rows(self, start: int, stop: int, columns: Sequence[str]) -> pa.Table:
         return self._studio.table(self._split, range(start, stop))[0].select(columns)
@@ -40,6 +43,10 @@ class Rendered:
     def _studio(self) -> Studio:
         return Studio(self._recipe, self._materials)
 
+    @cached_property
+    def _labels(self) -> list[str]:
+        return self._studio.likely_labels(self._split)
+
     def __getstate__(self) -> dict[str, Any]:
         """A spawned worker loads the fonts for itself."""
-        return {name: value for name, value in vars(self).items() if name != "_studio"}
+        return {name: value for name, value in vars(self).items() if name not in ("_studio", "_labels")}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from lipisynth.assets.cache import fingerprint
@@ -57,6 +58,9 @@ class Shards:
 
     def characters(self) -> set[str]:
         return {character for shard in self._shards for character in shard.characters}
+
+    def longest(self) -> int:
+        return max(pc.max(pc.utf8_length(table["text"])).as_py() for table in self.survey(["text"]))
 
     def rows(self, start: int, stop: int, columns: Sequence[str]) -> pa.Table:
         dataset = self._opened()

@@ -25,6 +25,9 @@ class Source(Protocol):
     def characters(self) -> set[str]:
         """Of the labels."""
 
+    def longest(self) -> int:
+        """The length of the longest label."""
+
     def rows(self, start: int, stop: int, columns: Sequence[str]) -> pa.Table:
         """A stretch of the stream."""
 

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from lipisynth_trainer.models.charset import NOTHING, CharacterEmbedding, CharacterScores
+from lipisynth_trainer.models.ctc import CTC
 from lipisynth_trainer.models.recogniser import Decoder, Targets, as_sequence
 from lipisynth_trainer.models.transformer import Stack, TransformerDecoder, placed
 
@@ -53,3 +54,16 @@ class TransformerWriter(Autoregressive):
             return self.classify(self.transformer(steps, memories))
 
         return write
+
+
+class AidedWriter(TransformerWriter):
+    """In training, a CTC head on the same features shows the encoder early where the characters are."""
+
+    AID = 0.3
+
+    def __init__(self, stack: Stack, classes: int, max_length: int) -> None:
+        super().__init__(stack, classes, max_length)
+        self.aid = CTC(stack.width, classes)
+
+    def loss(self, features: Tensor, targets: Targets) -> Tensor:
+        return super().loss(features, targets) + self.AID * self.aid.loss(features, targets)

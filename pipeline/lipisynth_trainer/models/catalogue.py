@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Literal, NamedTuple, Self, TypeVar
+from typing import Annotated, Literal, NamedTuple, TypeVar
 
 import torch
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field
 from torch import nn
 
+from lipisynth.errors import InputError
 from lipisynth.settings import Settings
+from lipisynth.text.labels import MAX_LABEL_LENGTH
 from lipisynth_trainer.loaders.pictures import Height, InputShape, Width
 from lipisynth_trainer.models.abinet import AbinetDecoder
 from lipisynth_trainer.models.attention import AsterDecoder, RobustScannerDecoder, SarDecoder
-from lipisynth_trainer.models.autoregressive import TransformerWriter
+from lipisynth_trainer.models.autoregressive import AidedWriter, TransformerWriter
 from lipisynth_trainer.models.charset import Charset
 from lipisynth_trainer.models.ctc import CTC, Correction
 from lipisynth_trainer.models.recogniser import Decoder, Encoder, Recogniser
@@ -39,6 +41,7 @@ from lipisynth_trainer.models.transformer import Stack, TransformerEncoder
 
 T = TypeVar("T")
 SMALL_WIDTH = 128
+USUAL_LENGTH = 25
 
 
 @dataclass(frozen=True)
@@ -98,7 +101,7 @@ def _small_resnet(block: Layer, *context: Layer) -> list[Stage]:
 
 
 def compact(request: Request) -> Parts:
-    """Convolutions alone, which a CPU runs at twice the rate of an LSTM."""
+    """Convolutions, which a CPU runs at twice the rate of an LSTM, and one transformer layer to spell."""
     stages = [
         Stage(16, [conv], HALVED),
         Stage(48, [conv], HALVED),
@@ -107,7 +110,8 @@ def compact(request: Request) -> Parts:
         Stage(192, [join_rows, along, along]),
     ]
     resnet = ResNet(request.shape.channels, stages)
-    return Parts(Encoder(resnet), CTC(resnet.channels, request.classes))
+    stack = Stack(1, resnet.channels, 4, 2 * resnet.channels)
+    return Parts(Encoder(resnet), AidedWriter(stack, request.classes, request.max_length))
 
 
 def crnn(request: Request) -> Parts:
@@ -197,7 +201,7 @@ def _colour(height: int, width: int) -> InputShape:
 
 
 ARCHITECTURES = {
-    "compact": Architecture("Compact", "CTC", compact, InputShape(), InputShape()),
+    "compact": Architecture("Compact", "Transformer", compact, InputShape(), InputShape()),
     "crnn": Architecture("CRNN", "CTC", crnn, InputShape(height=32, width=100)),
     "starnet": Architecture("STAR-Net", "CTC", starnet, InputShape(height=48, width=150)),
     "aster": Architecture("ASTER", "Attention", aster, _colour(64, 256)),
@@ -224,7 +228,7 @@ class ModelSettings(Settings):
     height: Height | None = None
     width: Width | None = None
     colour: bool | None = None
-    max_length: Annotated[int, Field(ge=1, le=200)] = 25  # of all but CTC, whose limit is its frames
+    max_length: Annotated[int, Field(ge=1, le=MAX_LABEL_LENGTH)] | None = None  # CTC's limit is its frames
     correction: bool = False
 
     @property
@@ -238,16 +242,16 @@ class ModelSettings(Settings):
             update=self.model_dump(include=set(InputShape.model_fields), exclude_none=True)
         )
 
-    @model_validator(mode="after")
-    def _correction_fits(self) -> Self:
-        if self.correction and self.architecture.family != "CTC":
-            raise ValueError(f"the correction BiLSTM follows CTC, which {self.name} lacks: leave it out")
-        return self
-
 
 def build_recogniser(settings: ModelSettings, charset: Charset) -> Recogniser:
-    request = Request(settings.shape, charset.classes, settings.max_length, settings.size == "small")
+    request = Request(
+        settings.shape, charset.classes, settings.max_length or USUAL_LENGTH, settings.size == "small"
+    )
     parts = settings.architecture.parts(request)
     if settings.correction:
+        if not isinstance(parts.decoder, CTC):
+            raise InputError(
+                f"the correction BiLSTM follows CTC, which {settings.name} lacks: use crnn or starnet"
+            )
         parts.decoder.correction = Correction(charset.classes)
     return Recogniser(request.shape, charset, *parts).to(memory_format=torch.channels_last)  # type: ignore[call-overload]

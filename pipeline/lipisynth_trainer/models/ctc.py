@@ -36,10 +36,13 @@ class CTC(Decoder):
     def forward(self, features: Tensor) -> Tensor:
         return self.correction(self.classify(as_columns(features)))
 
-    def loss(self, scores: Tensor, targets: Targets) -> Tensor:
+    def judge(self, scores: Tensor, targets: Targets) -> Tensor:
         frames = targets.lengths.new_full(targets.lengths.shape, scores.shape[1])
         chances = scores.log_softmax(-1).transpose(0, 1)
-        whole = nn.functional.ctc_loss(chances, targets.ids, frames, targets.lengths, NOTHING, "none")
+        # A label that does not fit comes here only where CTC is an aid to another decoder.
+        whole = nn.functional.ctc_loss(
+            chances, targets.ids, frames, targets.lengths, NOTHING, "none", zero_infinity=True
+        )
         return whole / targets.lengths.clamp(min=1)
 
     def ids(self, scores: Tensor) -> Tensor:

@@ -52,8 +52,13 @@ class Decoder(nn.Module):
         """The scores that training judges. Those of a step may depend on the characters before it."""
         return [self(features)]
 
-    def loss(self, scores: Tensor, targets: Targets) -> Tensor:
+    def loss(self, features: Tensor, targets: Targets) -> Tensor:
         """For each sample, per character."""
+        return torch.stack(
+            [self.judge(scores.float(), targets) for scores in self.taught(features, targets)]
+        ).mean(0)
+
+    def judge(self, scores: Tensor, targets: Targets) -> Tensor:
         steps = targets.ids.shape[1]
         each = nn.functional.cross_entropy(scores[:, :steps].transpose(1, 2), targets.ids, reduction="none")
         wanted = torch.arange(steps, device=scores.device) <= targets.lengths[:, None]
@@ -121,9 +126,8 @@ class Recogniser(nn.Module):
         """The mean over the labels that can be emitted, and how many cannot."""
         usable = [not self.obstacle(text, features.shape[3]) for text in texts]
         targets = self.targets([text if fits else "" for text, fits in zip(texts, usable, strict=True)])
-        losses = [self.decoder.loss(each.float(), targets) for each in self.decoder.taught(features, targets)]
         weights = torch.tensor(usable, device=features.device) / max(1, sum(usable))
-        return (torch.stack(losses).mean(0) * weights).sum(), len(texts) - sum(usable)
+        return (self.decoder.loss(features, targets) * weights).sum(), len(texts) - sum(usable)
 
     def targets(self, texts: Sequence[str]) -> Targets:
         steps = max(map(len, texts)) + 1

@@ -6,10 +6,11 @@ from torch import Tensor, nn
 # How far each entry of the affine matrix may move; those of the first row are in heights.
 REACH = ((0.08, 0.2, 0.08), (0.1, 0.1, 0.08))
 GAMMA = 0.5  # its logarithm, either way
+FAR_SHARE, FAR = 0.2, (1.6, 3.2)  # how many pictures are shrunk and enlarged again, and by how much
 
 
 def augmented(images: Tensor) -> Tensor:
-    """Half are moved a little, half are inverted, and all get a new gamma. Levels run from 0 to 255."""
+    """Half are moved a little, half are inverted, some lose detail, and all get a new gamma."""
     batch, _, height, width = images.shape
     levels, device = images.float() / 255, images.device
     reach = torch.tensor(REACH, device=device) * torch.tensor([[height / width], [1]], device=device)
@@ -19,4 +20,9 @@ def augmented(images: Tensor) -> Tensor:
     warped = nn.functional.grid_sample(levels, grid, padding_mode="border", align_corners=False)
     levels = torch.where(moved < 0.5, warped, levels)
     levels = torch.where(inverted < 0.5, 1 - levels, levels)
+    if count := int(FAR_SHARE * batch):
+        far, distance = torch.randperm(batch)[:count], float(torch.empty(()).uniform_(*FAR))
+        size = round(height / distance), round(width / distance)
+        small = nn.functional.interpolate(levels[far], size, mode="bilinear", antialias=True)
+        levels[far] = nn.functional.interpolate(small, (height, width), mode="bilinear")
     return 255 * levels.clamp(1e-3, 1) ** (GAMMA * (2 * gamma - 1)).exp()

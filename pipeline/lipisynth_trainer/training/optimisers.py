@@ -1,5 +1,6 @@
 """How weights are updated, and how the learning rate moves over a run."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
@@ -11,7 +12,7 @@ from torch.optim import Optimizer
 from lipisynth.settings import Settings
 from lipisynth_trainer.models.charset import Readout
 
-USUAL_RATES = {"muon": 3e-3, "adamw": 1e-3, "adadelta": 1.0}
+USUAL_RATES = {"muon": 5e-3, "adamw": 1e-3, "adadelta": 1.0}
 FINE_TUNING = 0.1  # of the usual rate
 NARROWEST_MATRIX = 32
 MOMENTUM = 0.9
@@ -49,28 +50,37 @@ class Muon(Optimizer):
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
-        for group in self.param_groups:
-            for weight in group["params"]:
-                if not (state := self.state[weight]):
-                    state["momentum"] = torch.zeros_like(weight)
-                ahead = weight.grad.lerp(state["momentum"].lerp_(weight.grad, 1 - MOMENTUM), MOMENTUM)
-                stored = ahead.movedim(1, -1)  # as channels_last has it, so that flattening copies nothing
-                update = _orthogonal(stored.flatten(1).to(self._dtype))
+        (group,) = self.param_groups
+        alike = defaultdict[torch.Size, list[Tensor]](list)  # taken together, which threads can share
+        for weight in group["params"]:
+            alike[weight.shape].append(weight)
+        for weights in alike.values():
+            # With channels last, as they are stored, flattening a convolution copies nothing.
+            aheads = torch.stack([self._ahead(weight).movedim(1, -1).to(self._dtype) for weight in weights])
+            updates = _orthogonal(aheads.flatten(2))
+            size = 0.2 * max(updates.shape[1:]) ** 0.5
+            for weight, update in zip(weights, updates.reshape(aheads.shape), strict=True):
                 weight.mul_(1 - group["lr"] * group["weight_decay"])
-                size = 0.2 * max(update.shape) ** 0.5
-                weight.add_(update.reshape(stored.shape).movedim(-1, 1), alpha=-group["lr"] * size)
+                weight.add_(update.movedim(-1, 1), alpha=-group["lr"] * size)
+
+    def _ahead(self, weight: Tensor) -> Tensor:
+        """Nesterov's momentum."""
+        assert weight.grad is not None
+        if not (state := self.state[weight]):
+            state["momentum"] = torch.zeros_like(weight)
+        return weight.grad.lerp(state["momentum"].lerp_(weight.grad, 1 - MOMENTUM), MOMENTUM)
 
 
-def _orthogonal(matrix: Tensor) -> Tensor:
-    if len(matrix) > matrix.shape[1]:
-        return _orthogonal(matrix.T).T
-    matrix, (linear, cubic, quintic) = matrix / (matrix.norm() + 1e-7), NEWTON_SCHULZ
+def _orthogonal(matrices: Tensor) -> Tensor:
+    if matrices.shape[1] > matrices.shape[2]:
+        return _orthogonal(matrices.mT.contiguous()).mT
+    matrices = matrices / (torch.linalg.vector_norm(matrices, dim=(1, 2), keepdim=True) + 1e-7)
+    linear, cubic, quintic = NEWTON_SCHULZ
     for _ in range(ROUNDS):
-        gram = matrix @ matrix.T
-        matrix = torch.addmm(
-            matrix, torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic), matrix, beta=linear
-        )
-    return matrix
+        gram = matrices @ matrices.mT
+        factor = torch.baddbmm(gram, gram, gram, beta=cubic, alpha=quintic)
+        matrices = torch.baddbmm(matrices, factor, matrices, beta=linear)
+    return matrices
 
 
 def optimisers(model: nn.Module, settings: OptimiserSettings, dtype: torch.dtype) -> list[Optimizer]:

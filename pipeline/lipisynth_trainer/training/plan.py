@@ -11,7 +11,7 @@ from lipisynth_trainer.checkpoints import Card, Checkpoint
 from lipisynth_trainer.loaders.batches import Batches
 from lipisynth_trainer.loaders.mels import Mels
 from lipisynth_trainer.models.audio import AudioDecoder
-from lipisynth_trainer.models.catalogue import ModelSettings, build_recogniser
+from lipisynth_trainer.models.catalogue import USUAL_LENGTH, ModelSettings, build_recogniser
 from lipisynth_trainer.models.charset import Charset
 from lipisynth_trainer.models.recogniser import Recogniser
 from lipisynth_trainer.training.census import census
@@ -61,6 +61,9 @@ def plan_training(recipe: TrainRecipe, ranks: Ranks) -> Plan:
     fine_tuning = init is not None and scripts(characters) <= scripts(init.card.charset)
     if init:
         characters |= carried_over(Charset(init.card.charset), characters)
+    if not recipe.model.max_length:
+        longest = max(settings.max_length or USUAL_LENGTH, *(source.longest() for source in batches.sources))
+        settings = settings.model_copy(update={"max_length": longest})
     torch.manual_seed(recipe.seed)
     model = _usable(settings, Charset("".join(sorted(characters))))
     audio_decoder = None
@@ -98,8 +101,6 @@ def _model_settings(asked: ModelSettings, init: Checkpoint | None) -> ModelSetti
             raise InputError(
                 f"{init.path} is a {known.name} of {known.size} size: leave out --model and --size"
             )
-        if given.get("correction") and known.architecture.family != "CTC":
-            raise InputError(f"the correction BiLSTM follows CTC, which {known.name} lacks: leave it out")
         asked = known.model_copy(update=given)
     return asked.model_copy(update=asked.shape.model_dump())
 

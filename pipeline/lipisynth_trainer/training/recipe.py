@@ -12,7 +12,7 @@ from lipisynth_trainer.models.catalogue import ModelSettings
 from lipisynth_trainer.training.optimisers import OptimiserSettings
 
 # With no budget given: so many epochs, within these numbers of images.
-USUAL_EPOCHS, FEWEST_IMAGES, MOST_IMAGES = 4, 64_000, 2_400_000
+USUAL_EPOCHS, FEWEST_IMAGES, MOST_IMAGES = 4, 64_000, 2_000_000
 
 
 class TrainRecipe(Recipe):

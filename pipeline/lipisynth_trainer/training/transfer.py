@@ -43,6 +43,8 @@ def transfer(source: Recogniser, model: Recogniser, map_scripts: bool) -> tuple[
             weights[name][list(rows)] = old[list(rows.values())]
         elif name in weights and weights[name].shape == old.shape:
             weights[name].copy_(old)
+        elif name.endswith("positions.weight"):  # a row for each step, up to max_length
+            weights[name][: len(old)] = old[: len(weights[name])]
         else:
             raise InputError(f"the model of --init differs in {name}: leave out the model's settings")
     return len(shared), len(mapped)

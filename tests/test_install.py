@@ -11,9 +11,10 @@ ROOT = Path(__file__).parents[1]
 pytestmark = pytest.mark.slow
 
 
-def run(*command, cwd):
+def run(*command, cwd, status=0):
     done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stderr
 
 
 def test_both_commands_run_from_a_wheel_and_from_a_git_url(tmp_path):
@@ -32,6 +33,10 @@ def test_both_commands_run_from_a_wheel_and_from_a_git_url(tmp_path):
             tools / "generate-synthaudio", "--lang", "ml", "--labels", "images", "--out", "speech", cwd=folder
         )
         run(tools / "lipisynth", "report", "images", cwd=folder)
+        said = run(
+            tools / "lipisynth-trainer", "train", "--data", "images", "--out", "run", cwd=folder, status=2
+        )
+        assert "`train` extra" in said
         for made in ("images", "speech"):
             assert (
                 sum(

@@ -87,7 +87,7 @@ class Checkpoint:
 
 def write_checkpoint(path: Path, card: Card, tensors: dict[str, Tensor]) -> None:
     data = save(
-        {name: tensor.contiguous() for name, tensor in tensors.items()}, {_CARD: card.model_dump_json()}
+        {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}, {_CARD: card.model_dump_json()}
     )
     write_result(path, data)
 

@@ -151,7 +151,7 @@ def test_the_thin_plate_spline_agrees_with_scipy():
 @torch.no_grad()
 def test_the_language_model_never_sees_the_character_that_it_tells():
     model = ClozeModel(Stack(2, 32, 4, 64), classes=5)
-    one, other = (model(9 * torch.eye(5)[[word]]) for word in ([1, 2, 3, 0], [1, 4, 3, 0]))
+    one, other = (model(9 * torch.eye(5)[word][None]) for word in ([1, 2, 3, 0], [1, 4, 3, 0]))
     assert [torch.allclose(one[0, n], other[0, n]) for n in range(4)] == [False, True, False, False]
 
 
@@ -165,13 +165,13 @@ def test_the_audio_decoder_hears_no_later_frame_and_no_padding(frames_per_step):
     assert same.tolist() == [frame < 6 + frames_per_step for frame in range(11)]
     mask = torch.arange(11) < torch.tensor([[0], [6], [4]])
     errors = (audio(features, mels) - mels).abs()
-    assert audio.loss(features, changed, mask) == pytest.approx(errors[mask].mean(), abs=1e-5)
+    assert audio.loss(features, changed, mask).item() == pytest.approx(errors[mask].mean().item(), abs=1e-5)
     assert audio.loss(features, mels, mask & False) == 0
 
 
 def test_ctc_merges_repeats_but_not_across_a_blank():
     model = build("crnn")
-    scores = torch.eye(7)[[[1, 1, 0, 1, 2, 2, 0]]].reshape(1, 7, 7)
+    scores = torch.eye(7)[[1, 1, 0, 1, 2, 2, 0]][None]
     assert model.charset.decode(model.decoder.ids(scores)[0].tolist()) == "aab"
     assert [bool(model.obstacle(text, columns=4)) for text in ("abcd", "aab", "aabc", "z")] == [
         False,

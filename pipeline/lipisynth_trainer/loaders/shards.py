@@ -3,13 +3,11 @@
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from lipisynth.assets.cache import fingerprint
 from lipisynth.dataset.manifest import Kind
@@ -52,6 +50,7 @@ class Shards:
         self.identity = fingerprint([shard.sha256 for shard in self._shards])
         rows = np.array([shard.rows for shard in self._shards])
         groups = -(-rows // ROW_GROUP)
+        self._pass = (-1, rows, rows)  # the latest: its number, its order of row groups, and where each ends
         self._first_groups = np.cumsum(groups) - groups
         self._group_rows = np.full(groups.sum(), ROW_GROUP)
         self._group_rows[np.cumsum(groups) - 1] -= groups * ROW_GROUP - rows
@@ -82,7 +81,10 @@ class Shards:
         """The row groups of a stretch, each with the offset and length that fall inside it."""
         while start < stop:
             lap, row = divmod(start, self.size)
-            groups, ends = _shuffled(self, lap)
+            if self._pass[0] != lap:
+                groups = np.random.default_rng([self._seed, lap]).permutation(len(self._group_rows))
+                self._pass = lap, groups, np.cumsum(self._group_rows[groups])
+            _, groups, ends = self._pass
             place = np.searchsorted(ends, row, "right")
             left = int(ends[place] - row)
             yield int(groups[place]), int(self._group_rows[groups[place]]) - left, min(left, stop - start)
@@ -94,10 +96,3 @@ class Shards:
             self._inherited = self._dataset  # kept, as closing them would close the parent's too
             self._dataset, self._process = Dataset(store_at(self.name), self._dataset.manifest), os.getpid()
         return self._dataset
-
-
-@lru_cache(maxsize=32)
-def _shuffled(shards: Shards, lap: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """The row groups in this pass's order, and the row at which each ends."""
-    groups = np.random.default_rng([shards._seed, lap]).permutation(len(shards._group_rows))
-    return groups, np.cumsum(shards._group_rows[groups])

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 import pyarrow as pa
 
 from lipisynth.dataset.reader import Dataset, Location
+from lipisynth_trainer.loaders.shards import Shards
 
 if TYPE_CHECKING:
     from lipisynth.jobs.image_recipe import ImageRecipe
@@ -37,11 +38,12 @@ class Source(Protocol):
 
 def open_source(data: "Data", split: str, seed: int) -> Source:
     """A dataset, or an image recipe or its TOML file."""
-    from lipisynth_trainer.loaders.shards import Shards
-
-    is_path = isinstance(data, str | os.PathLike)
-    if isinstance(data, Dataset) or (is_path and Path(str(data)).suffix.lower() != ".toml"):
-        return Shards(data, split, seed)  # type: ignore[arg-type]
-    from lipisynth_trainer.loaders.rendered import Rendered
+    if isinstance(data, Dataset) or (isinstance(data, str | os.PathLike) and not is_recipe(data)):
+        return Shards(data, split, seed)
+    from lipisynth_trainer.loaders.rendered import Rendered  # which loads the whole renderer
 
     return Rendered(data, split)
+
+
+def is_recipe(place: Location) -> bool:
+    return Path(place).suffix.lower() == ".toml"

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Sequence
-from itertools import product
 from statistics import fmean
 from typing import Any
 
@@ -33,11 +32,11 @@ def audio_study(
     """
     if not tests:
         raise InputError("--test is missing: name each benchmark, as a dataset or a labelled folder")
-    study, model = Study(out, tests, seeds, protocol, device, say), settings.pop("model", {})
-    methods = [
-        TrainRecipe.load(recipe, **settings, audio=tuple(audio) or None, model={**model, "name": name})
-        for recipe, name in product(recipes or (None,), models or (None,))
+    study = Study(out, tests, seeds, protocol, device, say)
+    loaded = [
+        TrainRecipe.load(recipe, **settings, audio=tuple(audio) or None) for recipe in recipes or (None,)
     ]
+    methods = [TrainRecipe.load(recipe, model=name) for recipe in loaded for name in models] or loaded
     arms = [
         (f"{name}-{voice}", voice, arm)
         for name, method in zip(short_names([method.model.name for method in methods]), methods, strict=True)

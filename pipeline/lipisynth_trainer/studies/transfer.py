@@ -7,6 +7,7 @@ from typing import Any
 
 from lipisynth.dataset.reader import Location
 from lipisynth_trainer.checkpoints import BEST
+from lipisynth_trainer.loaders.sources import is_recipe
 from lipisynth_trainer.studies.trials import SILENT, Study, Trial, short_names, spread
 from lipisynth_trainer.training.recipe import TrainRecipe
 
@@ -30,7 +31,7 @@ def transfer_study(
     Models are scored on the held-out split of the first dataset, and on `tests`.
     """
     target = TrainRecipe.load(recipe, **settings)
-    synthetic = [data for data in target.data[:1] if not data.lower().endswith(".toml")]
+    synthetic = [data for data in target.data[:1] if not is_recipe(data)]
     study = Study(out, [*synthetic, *tests], seeds, protocol, device, say)
     rate = {"learning_rate": target.optimiser.rate(fine_tuning=False)}  # the same for every row
     target = TrainRecipe.load(target, optimiser=rate)

@@ -15,7 +15,6 @@ from lipisynth_trainer.devices import choose_device
 from lipisynth_trainer.scoring.evaluation import Evaluation, evaluate
 from lipisynth_trainer.scoring.labelled import open_test_set
 from lipisynth_trainer.scoring.metrics import protocol_named
-from lipisynth_trainer.training.folder import run_folder
 from lipisynth_trainer.training.loop import Run, train
 from lipisynth_trainer.training.plan import plan_training
 from lipisynth_trainer.training.ranks import Ranks
@@ -48,7 +47,10 @@ class Study:
             raise InputError("--seeds must be 1 or more")
         if int(os.environ.get("WORLD_SIZE", "1")) > 1:
             raise InputError("a study takes one process: run it without torchrun")
-        protocol_named(self.protocol), choose_device(self.device), run_folder(f"{self.out}/.runs")
+        if "://" in str(self.out) or Path(self.out).is_file():
+            raise InputError(f"--out {self.out} must be a local folder")
+        protocol_named(self.protocol)
+        choose_device(self.device)
         for test in self.tests:
             open_test_set(test)
         for recipe in recipes:

@@ -10,8 +10,6 @@ from lipisynth.skips import Skips
 from lipisynth_trainer.loaders.batches import Batches
 from lipisynth_trainer.models.recogniser import Recogniser
 
-WAIT = "have no stored labels to count; those that the model cannot emit are counted as they come"
-
 
 def census(model: Recogniser, batches: Batches) -> list[str]:
     """What to tell the user. Raises InputError if there would be nothing to learn, or nothing to hear."""
@@ -33,7 +31,7 @@ def census(model: Recogniser, batches: Batches) -> list[str]:
             voiced += counts.to_numpy() @ list(map(bool, batches.mels.voices(texts.to_pylist())))
     notes = [f"Left out of the loss: {line}" for line in obstacles.lines()]
     if images < batches.order.rows:
-        return [*notes, f"Recipes {WAIT}."]
+        return [*notes, "Rendered labels that the model cannot emit will be counted as they come."]
     if sum(obstacles.counts.values()) == images:
         raise InputError(f"the model can emit none of the labels: {obstacles}")
     if batches.mels and not voiced:

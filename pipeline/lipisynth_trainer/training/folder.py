@@ -24,10 +24,8 @@ def run_folder(out: Location) -> Path:
     folder = Path(out).expanduser()
     if "://" in str(out) or folder.is_file():
         raise InputError(f"--out {out} must be a local folder")
-    recipe = folder / RECIPE
-    is_run = (folder / LAST).exists() or (
-        recipe.is_file() and recipe.read_bytes().startswith(HEADING.encode())
-    )
+    recipe = folder / RECIPE  # written before all else
+    is_run = recipe.is_file() and recipe.read_bytes().startswith(HEADING.encode())
     if not is_run and (stranger := next(folder.glob("[!.]*"), None)):
         raise InputError(f"{out} is not a training run, and holds {stranger.name}: name a new folder")
     return folder

@@ -41,8 +41,9 @@ class Journal:
         parameters = sum(parameter.numel() for parameter in plan.model.parameters())
         self._say(
             f"{plan.recipe.model.architecture.title} ({parameters / 1e6:.1f}M parameters) on "
-            f"{plan.batches.order.rows:,} images: {plan.steps:,} steps of {plan.recipe.batch_size} at rate "
-            f"{plan.rate:.2g}, on {device} in {str(dtype).removeprefix('torch.')}."
+            f"{plan.batches.order.rows:,} images: {plan.steps:,} steps of {plan.recipe.batch_size} "
+            f"({plan.steps / len(plan.batches):.3g} epochs) at rate {plan.rate:.2g}, "
+            f"on {device} in {str(dtype).removeprefix('torch.')}."
         )
         for note in plan.notes + [f"Resuming after step {done:,}."] * (0 < done < plan.steps):
             self._say(note)
@@ -75,8 +76,9 @@ class Journal:
     def _log(self) -> str:
         text, audio, _, rate = map(fmean, zip(*self._recent, strict=True))
         losses = {"text": text} | ({"audio": audio} if self._plan.audio_decoder else {})
-        for name, value in {f"loss/{name}": loss for name, loss in losses.items()}.items() | {("rate", rate)}:
-            self._board.add_scalar(name, value, self._standing.step)
+        for name, loss in losses.items():
+            self._board.add_scalar(f"loss/{name}", loss, self._standing.step)
+        self._board.add_scalar("rate", rate, self._standing.step)
         self._recent.clear()
         return ", ".join(f"{name} loss {loss:.3f}" for name, loss in losses.items())
 

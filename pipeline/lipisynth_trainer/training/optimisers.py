@@ -46,7 +46,7 @@ class Muon(Optimizer):
 
     def __init__(self, matrices: Iterable[Tensor], weight_decay: float, dtype: torch.dtype) -> None:
         super().__init__(matrices, {"lr": 0.0, "weight_decay": weight_decay})
-        self._dtype = dtype
+        self._dtype = torch.float32 if dtype == torch.float16 else dtype  # where gradients would vanish
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]

@@ -49,7 +49,8 @@ def run(request, words, speech, place):
     """Trained with audio, by the loop that users have."""
     model = {"name": request.param, "size": "small", "max_length": 8}
     settings = {"audio": speech, "audio_decoder": TINY_AUDIO, "augment": False, "validations": 1}
-    return train(data=words, model=model, steps=150, batch_size=12, out=place("run"), **settings)
+    steps = 300 if ARCHITECTURES[request.param].family == "CTC" else 150  # CTC first writes only blanks
+    return train(data=words, model=model, steps=steps, batch_size=12, out=place("run"), **settings)
 
 
 def test_it_overfits_a_few_words_and_reads_them_without_labels(run, words):

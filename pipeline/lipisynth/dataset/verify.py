@@ -2,12 +2,14 @@
 
 import io
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import simplejpeg
+from PIL import Image
 
 from lipisynth.dataset.manifest import CHARSET, PREVIEW, Receipt
 from lipisynth.dataset.reader import Dataset, Location, input_errors, open_dataset
@@ -120,10 +122,13 @@ def _row_fault(row: dict[str, Any]) -> str | None:
 
 
 def _picture_size(file: dict[str, Any] | None) -> tuple[int, int] | None:
-    from PIL import Image
-
+    data = file["bytes"] if file else b""
+    with suppress(ValueError, KeyError, TypeError):  # not a JPEG, or one for Pillow to judge
+        simplejpeg.decode_jpeg(data, "GRAY", min_height=1, min_width=1)  # reads every bit, at the least cost
+        height, width, *_ = simplejpeg.decode_jpeg_header(data)
+        return width, height
     try:
-        with Image.open(io.BytesIO(file["bytes"] if file else b"")) as picture:
+        with Image.open(io.BytesIO(data)) as picture:
             picture.load()
             return picture.size
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):

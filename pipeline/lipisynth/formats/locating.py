@@ -1,9 +1,11 @@
 """From the name in a label file to the image, which must lie inside the source."""
 
 import os
+import stat
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
@@ -29,6 +31,9 @@ class Locator:
         self._allowed = tuple(f"{folder.resolve()}{os.sep}" for folder in (source.root, images) if folder)
         self._split = part.split
         self._listing = lru_cache(maxsize=64)(_listing)
+        self._is_allowed = lru_cache(maxsize=4096)(
+            lambda folder: f"{Path(folder or os.sep).resolve()}{os.sep}".startswith(self._allowed)
+        )
         self._index: dict[str, list[Path]] = {}
         above = [folder for folder in part.folder.parents if folder.is_relative_to(source.root.parent)]
         nearby = [images] if images else [part.folder, part.folder / "images", *above]
@@ -47,7 +52,10 @@ class Locator:
         """Raises Unusable unless there is exactly one such image."""
         name = name.strip().replace("\\", "/")
         try:
-            path = self._in_folder(self._base, name) if self._base else self._in_index(name)
+            path = self._base / name if self._base else self._in_index(name)
+            if self._is_plain_file(str(path)):
+                return path
+            path = self._spelt_otherwise(path) if self._base else path
             if not f"{path.resolve()}".startswith(self._allowed):
                 raise Unusable(OUTSIDE)
             if path.is_file():
@@ -69,10 +77,15 @@ class Locator:
                     ) from None
         return found
 
-    def _in_folder(self, base: Path, name: str) -> Path:
+    def _is_plain_file(self, path: str) -> bool:
+        """No link, and in an allowed folder. Only links need resolving one by one."""
+        with suppress(OSError):
+            return self._is_allowed(path.rpartition(os.sep)[0]) and stat.S_ISREG(os.lstat(path).st_mode)
+        return False
+
+    def _spelt_otherwise(self, path: Path) -> Path:
         """Failing the exact name, one that Windows would take for it, or an image with that stem."""
-        path = base / name
-        if path.is_file() or not f"{path.parent.resolve()}{os.sep}".startswith(self._allowed):
+        if path.is_file() or not self._is_allowed(str(path.parent)):
             return path
         return _only(self._listing(path.parent).get(_folded(path.name), []))
 

@@ -2,6 +2,7 @@
 
 import io
 import math
+import os
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
@@ -36,9 +37,10 @@ def suffix_of(data: bytes) -> str:
 
 def read_image(path: Path) -> bytes:
     try:
-        if path.stat().st_size > MAX_IMAGE_BYTES:
-            raise Unusable(TOO_LARGE)
-        return path.read_bytes()
+        with io.FileIO(path) as file:
+            if os.fstat(file.fileno()).st_size > MAX_IMAGE_BYTES:
+                raise Unusable(TOO_LARGE)
+            return file.readall()
     except OSError as error:
         raise Unusable(f"image cannot be read: {error.strerror}") from None
 

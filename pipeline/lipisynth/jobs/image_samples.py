@@ -1,6 +1,8 @@
 """Image j of a split: a pure function of the job, the split and j."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
 from typing import Any
@@ -44,6 +46,20 @@ def font_pools(faces: Sequence[Sequence[Face]]) -> list[FontPool]:
     return [pools[tuple(group)] for group in faces]
 
 
+@contextmanager
+def _undisturbed() -> Iterator[None]:
+    """Pictures are too small for OpenCV's threads, and leave no cycles for the collector to find."""
+    threads, collecting = cv2.getNumThreads(), gc.isenabled()
+    cv2.setNumThreads(1)
+    gc.disable()
+    try:
+        yield
+    finally:
+        cv2.setNumThreads(threads)
+        if collecting:
+            gc.enable()
+
+
 class Studio:
     """Makes samples, for shards and previews alike."""
 
@@ -80,13 +96,9 @@ class Studio:
 
     def table(self, split: str, numbers: Sequence[int]) -> tuple[pa.Table, Skips]:
         skipped, place = Skips(), SPLITS.index(split)
-        threads = cv2.getNumThreads()
-        cv2.setNumThreads(1)
-        try:
+        with _undisturbed():
             pictures = in_lockstep(self.sample(place, number, skipped) for number in numbers)
             rows = [self._row(split, *numbered) for numbered in zip(numbers, pictures, strict=True)]
-        finally:
-            cv2.setNumThreads(threads)
         return pa.Table.from_pylist(rows, image_schema(self._recipe.mask, self._recipe.boxes)), skipped
 
     def likely_labels(self, split: str) -> list[str]:

@@ -25,8 +25,7 @@ def colour(luma: float, saturation: float, rng: Random) -> Colour:
 
 
 def flat(shape: tuple[int, ...], paint: Colour) -> Pixels:
-    pixels = np.empty((shape[0], shape[1], 3), np.uint8)
-    return cv2.rectangle(pixels, (0, 0), (shape[1], shape[0]), paint, cv2.FILLED)
+    return np.ndarray((shape[0], shape[1], 3), np.uint8, bytearray(map(round, paint)) * (shape[0] * shape[1]))
 
 
 def smooth(shape: tuple[int, ...], knots: object) -> Pixels:

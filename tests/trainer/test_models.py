@@ -199,7 +199,26 @@ def fingerprint(name, size):
     return scores[0, 2, :3].tolist()
 
 
-FORMAT_1 = {}
+FORMAT_1 = {
+    ("compact", "small"): [1.1816, -0.4032, -0.3873],
+    ("compact", "published"): [1.1816, -0.4032, -0.3873],
+    ("crnn", "small"): [-0.062, -0.0528, 0.1733],
+    ("crnn", "published"): [-0.1184, -0.1216, 0.1236],
+    ("starnet", "small"): [-0.0957, 0.0488, 0.0776],
+    ("starnet", "published"): [-0.1497, 0.0041, 0.0488],
+    ("aster", "small"): [-0.1381, -0.0384, -0.2457],
+    ("aster", "published"): [-0.0871, -0.0611, -0.4171],
+    ("sar", "small"): [-0.1082, -0.0978, 0.0692],
+    ("sar", "published"): [-0.1771, 0.5531, 0.0468],
+    ("robustscanner", "small"): [-0.0805, -0.037, 0.1208],
+    ("robustscanner", "published"): [-0.0729, -0.0424, 0.1115],
+    ("satrn", "small"): [1.2897, -1.6634, 0.0845],
+    ("satrn", "published"): [1.3141, -0.7538, -0.2241],
+    ("master", "small"): [1.2736, -1.2312, -0.5977],
+    ("master", "published"): [0.5323, 0.2157, 0.1609],
+    ("abinet", "small"): [-0.3732, 0.401, 0.2224],
+    ("abinet", "published"): [0.8894, -0.0134, -1.2467],
+}
 
 
 @pytest.mark.parametrize("size", ["small", pytest.param("published", marks=pytest.mark.slow)])

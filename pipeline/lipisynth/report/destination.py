@@ -17,21 +17,21 @@ LONGEST_STEM = 60
 
 def page_path(datasets: Sequence[Dataset], out: Location | None) -> Path:
     """`out`, or inside the one local dataset, or else in the working folder and named after the datasets."""
-    return _checked(_usual_path(datasets), False, "--out") if out is None else named_page(out, "--out")
+    return _checked(_usual_path(datasets), "--out", named=False) if out is None else named_page(out, "--out")
 
 
 def named_page(out: Location, flag: str) -> Path:
     """The file that the user named with this flag, or one in the folder that they named."""
     if "://" in os.fspath(out):
         raise InputError(f"{flag} must be a local file, not {out}: write the page here and copy it there")
+    return _checked(out, flag, named=True)
+
+
+def _checked(out: Location, flag: str, named: bool) -> Path:
     path = Path(out).expanduser()
-    if os.path.isdir(path) or os.fspath(out).endswith(("/", os.sep)):  # noqa: PTH112, which never raises
-        return _checked(path / NAME, False, flag)
-    return _checked(path, True, flag)
-
-
-def _checked(path: Path, named: bool, flag: str) -> Path:
     try:
+        if named and (path.is_dir() or os.fspath(out).endswith(("/", os.sep))):
+            path, named = path / NAME, False
         problem = _problem(path, named)
     except OSError as error:
         problem = f"cannot be used ({error.strerror})"

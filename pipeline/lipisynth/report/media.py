@@ -37,8 +37,8 @@ def picture_url(data: bytes) -> str | None:
 def spectrogram_picture(mel: NDArray[np.floating], size: tuple[int, int]) -> NDArray[np.uint8]:
     """Time runs to the right, and frequency up. Colours stand for the same levels in every picture."""
     levels = (mel.T[::-1].astype(np.float32).clip(0, 1) * 255).astype(np.uint8)
-    colours = cv2.applyColorMap(cv2.resize(levels, size, interpolation=cv2.INTER_AREA), cv2.COLORMAP_MAGMA)
-    return np.asarray(colours[..., ::-1], np.uint8)
+    colours = cv2.cvtColor(cv2.applyColorMap(levels, cv2.COLORMAP_MAGMA), cv2.COLOR_BGR2RGB)
+    return np.asarray(Image.fromarray(colours).resize(size))
 
 
 def spectrogram_url(mel: NDArray[np.floating]) -> str:

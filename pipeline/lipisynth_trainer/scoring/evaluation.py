@@ -15,7 +15,7 @@ from lipisynth_trainer.models.recogniser import Recogniser
 from lipisynth_trainer.scoring.labelled import Sample, open_test_set
 from lipisynth_trainer.scoring.metrics import Rate, Score, protocol_named
 from lipisynth_trainer.scoring.mistakes import Mistakes
-from lipisynth_trainer.scoring.reading import fitted, read_all
+from lipisynth_trainer.scoring.reading import GATHERED, fitted, read_all
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,8 @@ def evaluate(
             else:
                 test.skipped.add(f"label that the {protocol} protocol does not score", sample.label)
 
+    report = progress or (lambda *_: None)
+    report(0, test.size)
     samples, shown = tee(scorable())
     texts = read_all(model, (fitted(sample.image, model.shape) for sample in shown))
     for text, sample in zip(texts, samples, strict=True):
@@ -62,12 +64,11 @@ def evaluate(
         beyond_charset += not known >= set(label)
         if page and label != prediction:
             mistakes.add(sample, text, label, prediction)
-        if progress:
-            progress(score.words, max(test.size, score.words + 1))
+        if score.words % GATHERED == 0:
+            report(score.words, max(test.size, score.words + 1))
     if not score.words:
         raise InputError(f"{test.name} has nothing to score: {test.skipped}. Choose another --protocol.")
-    if progress:
-        progress(score.words, score.words)
+    report(score.words, score.words)
     if page:
         mistakes.write(page, name=test.name, protocol=protocol, score=score, skipped=test.skipped)
     return Evaluation(test.name, score.words, score.wrr, score.crr, test.skipped, beyond_charset, page)

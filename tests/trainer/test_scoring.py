@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from html.parser import HTMLParser
@@ -79,8 +80,10 @@ def test_a_folder_is_scored_and_what_is_left_out_is_counted(reader, crops, comma
 def test_predict_prints_path_tab_text_and_names_what_it_could_not_read(reader, crops, command):
     expected = "".join(f"{crops / name}\t{text}\n" for name, text in labels(crops).items())
     (crops / "broken.png").write_bytes(b"no picture")
-    done = command("lipisynth-trainer", "predict", reader.folder, crops, status=2)
-    assert done.stdout == expected
+    (crops / "नाम.jpg").write_bytes((crops / "00.jpg").read_bytes())
+    windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = command("lipisynth-trainer", "predict", reader.folder, crops, status=2, env=windows)
+    assert done.stdout == expected + f"{crops / 'नाम.jpg'}\t{labels(crops)['00.jpg']}\n"
     assert "broken.png" in done.stderr
     with pytest.raises(InputError, match="does not exist"):
         predict(reader, [crops / "00.jpg", crops / "absent.jpg"])

@@ -1,5 +1,6 @@
 """`lipisynth-trainer evaluate`, `predict` and `export`"""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -48,6 +49,7 @@ def predict(
     device: flags.Device = None,
 ) -> None:
     """Print the path of each image, a tab, and its text."""
+    sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # type: ignore[union-attr]
     with exit_statuses():
         for path, text in trainer.predict(run, images, device=device):
             print(path, text, sep="\t")

@@ -1,6 +1,7 @@
 """Before training: the labels that the model cannot emit, and those that have no audio."""
 
 from functools import cache
+from itertools import chain
 
 import numpy as np
 import pyarrow.compute as pc
@@ -14,9 +15,7 @@ from lipisynth_trainer.models.recogniser import Recogniser
 def census(model: Recogniser, batches: Batches) -> list[str]:
     """What to tell the user. Raises InputError if there would be nothing to learn, or nothing to hear."""
     columns, obstacles, images, voiced = cache(model.columns), Skips(), 0, 0
-    for table in (
-        table for source in batches.sources for table in source.survey(["text", "width", "height"])
-    ):
+    for table in chain.from_iterable(each.survey(["text", "width", "height"]) for each in batches.sources):
         widths, places = np.unique(
             model.shape.width_for(table["width"].to_numpy() / table["height"].to_numpy()), return_inverse=True
         )

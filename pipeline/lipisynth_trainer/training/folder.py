@@ -25,7 +25,7 @@ def run_folder(out: Location) -> Path:
     if "://" in str(out) or folder.is_file():
         raise InputError(f"--out {out} must be a local folder")
     recipe = folder / RECIPE  # written before all else
-    is_run = recipe.is_file() and recipe.read_bytes().startswith(HEADING.encode())
+    is_run = recipe.is_file() and recipe.read_bytes().startswith(HEADING.strip().encode())
     if not is_run and (stranger := next(folder.glob("[!.]*"), None)):
         raise InputError(f"{out} is not a training run, and holds {stranger.name}: name a new folder")
     return folder

@@ -67,7 +67,8 @@ def test_a_killed_command_resumes_and_its_recipe_repeats_it(hindi, command, tmp_
         next(line for line in process.stderr if line.startswith("Step 8:"))
         process.send_signal(signal.SIGKILL)
     assert "Resuming after step" in command("lipisynth-trainer", *arguments).stderr
-    assert same_state(tmp_path / "run", train(tmp_path / "run/recipe.toml", out=tmp_path / "again"))
+    command("lipisynth-trainer", "train", "--recipe", "run/recipe.toml", "--out", "again", cwd=tmp_path)
+    assert same_state(tmp_path / "run", tmp_path / "again")
 
 
 def test_a_run_leaves_checkpoints_logs_and_the_callers_random_state(hindi, tmp_path):

@@ -1,11 +1,11 @@
 """From a recipe to all that a run needs. All bad input is found here, before any work."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
 import torch
 
+from lipisynth.assets.files import Asset
 from lipisynth.errors import InputError
 from lipisynth_trainer.checkpoints import Card, Checkpoint
 from lipisynth_trainer.loaders.batches import Batches
@@ -85,7 +85,7 @@ def plan_training(recipe: TrainRecipe, ranks: Ranks) -> Plan:
         "data": [source.identity for source in batches.sources],
         "validation": validation.identity,
         "audio": mels and mels.identity,
-        "init": init and _digest(init.path),
+        "init": init and Asset.of(init.path).sha256,
     }
     card = Card(
         model=settings, charset=model.charset.characters, recipe=recipe.model_dump(mode="json"), inputs=inputs
@@ -136,8 +136,3 @@ def _settled(recipe: TrainRecipe, model: ModelSettings, steps: int, rate: float)
             "optimiser": recipe.optimiser.model_copy(update={"learning_rate": rate}),
         }
     )
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,4 +1,4 @@
-"""Train each small model for about 5 CPU-minutes on one thread, and time the audio decoder beside it.
+"""Train each small model for up to 5 CPU-minutes on one thread, and time the audio decoder beside it.
 
     python benchmarks/models.py IMAGES SPEECH [MODEL ...]
 

@@ -20,7 +20,6 @@ class Source(Protocol):
     """An endless stream of rows, of which `size` make an epoch."""
 
     size: int
-    name: str  # as the user knows it
     identity: str  # changes with the rows, but not with where they lie
 
     def characters(self) -> set[str]:
